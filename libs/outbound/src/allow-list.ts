@@ -1,0 +1,28 @@
+import { isIPv6 } from 'node:net';
+
+const ENTRY = /^(\[[^\]]+\]|[^\s:/@*?#\\]+)(?::(\d+))?$/;
+
+/** The private hosts that the operator has opened to members and agents. */
+export class AllowList {
+  readonly #entries: Set<string>;
+
+  constructor(entries: string[]) {
+    this.#entries = new Set(entries.map((entry) => canonical(entry.trim())));
+  }
+
+  has(url: URL): boolean {
+    const port = url.port || (url.protocol === 'https:' ? '443' : '80');
+    return this.#entries.has(url.hostname) || this.#entries.has(`${url.hostname}:${port}`);
+  }
+}
+
+function canonical(entry: string): string {
+  const [, host, port] = ENTRY.exec(isIPv6(entry) ? `[${entry}]` : entry) ?? [];
+  const url = host ? URL.parse(`http://${host}:${port ?? ''}`) : null;
+  if (!url) {
+    throw new Error(
+      `ROOKERY_ALLOW_HOSTS holds "${entry}". Write each entry as a host or host:port, such as wiki.internal or 10.0.0.5:11434.`,
+    );
+  }
+  return port ? `${url.hostname}:${Number(port)}` : url.hostname;
+}

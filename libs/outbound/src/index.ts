@@ -1,0 +1,2 @@
+export { BlockedError } from './guard.ts';
+export { Outbound, type OutboundRequest, type OutboundResponse } from './outbound.ts';
