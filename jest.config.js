@@ -2,6 +2,9 @@ export default {
   roots: ['libs', 'services', 'gateway', 'deploy', 'tests'],
   testMatch: ['**/*.spec.ts'],
   testTimeout: 60_000,
+  maxWorkers: 2,
+  globalSetup: './deploy/test/global-setup.ts',
+  globalTeardown: './deploy/test/global-teardown.ts',
   extensionsToTreatAsEsm: ['.ts'],
   testEnvironmentOptions: { customExportConditions: ['source', 'node', 'node-addons'] },
   transform: {

@@ -1,0 +1,8 @@
+export { cachedInstall } from './cache.js';
+export { collectOutput, findCommand, runCommand } from './commands.js';
+export { condaProgram, installCondaAdvice } from './conda.js';
+export { tryLock, withLock } from './lock.js';
+export { identifyProcess, isRunning, stopProcess } from './processes.js';
+export { SetupError } from './setup-error.js';
+export { step } from './step.js';
+export { tether } from './tether.js';
