@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { AppError } from './errors.ts';
+import { id } from './fields.ts';
+
+/** From most rights to fewest. */
+export const role = z.enum(['OWNER', 'ADMIN', 'MEMBER', 'VIEWER']);
+export type Role = z.infer<typeof role>;
+
+/** Everyone who will read what a call returns. It gets only what all of them may read. */
+export const audience = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('people'), userIds: z.array(id) }),
+  z.object({ kind: z.literal('team') }),
+]);
+export type Audience = z.infer<typeof audience>;
+
+/** Who is asking. The gateway makes it from a token, and the agent loop from a run. */
+export const actor = z.object({
+  teamId: id,
+  userId: id,
+  /** As of this request or the start of this run. Workspace reads the present one itself. */
+  role,
+  channel: z.enum(['web', 'api']),
+  /** The token that was presented. Absent in a run. */
+  tokenId: id.optional(),
+  /** Set when an agent acts for the person, in a run or with an agent's token. */
+  agentId: id.optional(),
+  run: z
+    .object({
+      id,
+      /** Rises with each worker that claims the run, so that an earlier one can be refused. */
+      fence: z.int(),
+      /** The human message or schedule behind the run. */
+      rootCauseId: id,
+      /** `ROUND.CALL`, as in the step log. */
+      toolCallId: z.string().optional(),
+    })
+    .optional(),
+  /** Absent when only the person reads the answer. */
+  audience: audience.optional(),
+});
+export type Actor = z.infer<typeof actor>;
+
+export function hasRole(holder: { role: Role }, least: Role): boolean {
+  return role.options.indexOf(holder.role) <= role.options.indexOf(least);
+}
+
+export function requireRole(holder: { role: Role }, least: Role): void {
+  if (hasRole(holder, least)) return;
+  const needed = least.toLowerCase();
+  throw new AppError('FORBIDDEN', `This needs the ${needed} role. Ask an admin of the team.`);
+}

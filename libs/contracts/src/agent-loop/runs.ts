@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { byId, byIds, id, instant } from '../fields.ts';
+import { operation } from '../operation.ts';
+import { page, pageInput } from '../pages.ts';
+
+export const runStatus = z.enum(['QUEUED', 'RUNNING', 'WAITING', 'DONE', 'FAILED', 'CANCELLED']);
+export type RunStatus = z.infer<typeof runStatus>;
+
+export function hasEnded(status: RunStatus): boolean {
+  return status === 'DONE' || status === 'FAILED' || status === 'CANCELLED';
+}
+
+export const problemCode = z.enum([
+  'NO_MODEL',
+  'MODEL_KEY',
+  'MODEL_QUOTA',
+  'MODEL_BLOCKED',
+  'MODEL_UNAVAILABLE',
+  'MODEL_REJECTED',
+  'NO_ANSWER',
+  'TOO_LONG',
+  'ROUND_LIMIT',
+  'REPEAT_LIMIT',
+  'TIME_LIMIT',
+  'BUDGET',
+  'NO_ACCESS',
+  'INTERNAL',
+]);
+export type ProblemCode = z.infer<typeof problemCode>;
+
+const usage = z.object({
+  inputTokens: z.int(),
+  cachedTokens: z.int(),
+  outputTokens: z.int(),
+  costUsd: z.number().nullable(),
+});
+
+export const run = z.object({
+  id,
+  conversationId: id,
+  agentId: id,
+  userId: id,
+  status: runStatus,
+  prompt: z.string(),
+  answer: z.string().nullable(),
+  problem: z.string().nullable(),
+  problemCode: problemCode.nullable(),
+  usage,
+  model: z.string().nullable(),
+  roundCount: z.int(),
+  /** Whether the caller was in the run's audience, and so may read its steps and trace. */
+  stepsVisible: z.boolean(),
+  traceId: z.string(),
+  createdAt: instant,
+  endedAt: instant.nullable(),
+});
+export type Run = z.infer<typeof run>;
+
+export const getRuns = operation({
+  subject: 'agent-loop.run.get',
+  input: byIds,
+  output: z.array(run),
+});
+
+export const listRuns = operation({
+  subject: 'agent-loop.run.list',
+  input: z.object({ conversationId: id.nullish(), status: runStatus.nullish(), ...pageInput }),
+  output: page(run),
+});
+
+export const cancelRun = operation({ subject: 'agent-loop.run.cancel', input: byId, output: run });
+
+export const continueRun = operation({
+  subject: 'agent-loop.run.continue',
+  input: byId,
+  output: run,
+});
+
+export const toolOutcome = z.enum(['OK', 'ERROR', 'REFUSED', 'UNKNOWN']);
+export type ToolOutcome = z.infer<typeof toolOutcome>;
+
+export const round = z.object({
+  number: z.int(),
+  model: z.string(),
+  system: z.string(),
+  tools: z.array(z.string()),
+  prefixCause: z.string().nullable(),
+  input: z.array(z.object({ role: z.string(), text: z.string() })),
+  text: z.string(),
+  reasoning: z.string(),
+  calls: z.array(
+    z.object({
+      tool: z.string(),
+      input: z.string(),
+      outcome: toolOutcome.nullable(),
+      output: z.string().nullable(),
+    }),
+  ),
+  usage,
+});
+export type Round = z.infer<typeof round>;
+
+/** Null for a Round with no reply, and for a caller outside the run's audience. */
+export const getRound = operation({
+  subject: 'agent-loop.run.round',
+  input: z.object({ runId: id, number: z.int() }),
+  output: round.nullable(),
+});

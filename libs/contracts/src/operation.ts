@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import type { Actor } from './actor.ts';
+import { AppError, notFound } from './errors.ts';
+
+export const serviceNames = ['workspace', 'tools', 'agent-loop', 'loopscope'] as const;
+export type ServiceName = (typeof serviceNames)[number];
+
+export const toolEffect = z.enum(['READ', 'WRITE', 'DESTRUCTIVE']);
+
+export type ToolOptions<Output> = {
+  /** `noun_verb`. */
+  name: string;
+  /** Its first sentence must stand alone: brief schemas show nothing else. */
+  description: string;
+  /** What the model gets, when that is less than the whole output. */
+  result?(output: Output): unknown;
+  /** False when the owner keeps no receipt, so that a second attempt could act twice. */
+  repeatable?: false;
+} & (
+  | { effect: 'READ' | 'WRITE' }
+  | {
+      effect: 'DESTRUCTIVE';
+      /** Takes the same input, checks access, and says what the call would do. */
+      preview: Operation<z.ZodType, z.ZodType<{ description: string }>>;
+    }
+);
+
+/** A query or command, answered by the service that its subject starts with. */
+export type Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodType = z.ZodType> = {
+  subject: `${ServiceName}.${string}`;
+  input: In;
+  output: Out;
+  /** Can be called with no actor. */
+  anonymous?: true;
+  /** How long a caller waits. Ten seconds by default. */
+  timeoutMs?: number;
+  /** Makes the operation an agent tool. */
+  tool?: ToolOptions<z.output<Out>>;
+};
+
+export function operation<In extends z.ZodType, Out extends z.ZodType>(
+  declared: Omit<Operation<In, Out>, 'anonymous'>,
+): Operation<In, Out> {
+  return declared;
+}
+
+export function anonymousOperation<In extends z.ZodType, Out extends z.ZodType>(
+  declared: Omit<Operation<In, Out>, 'anonymous' | 'tool'>,
+): Operation<In, Out> & { anonymous: true } {
+  return { ...declared, anonymous: true };
+}
+
+export type Input<Op extends Operation> = z.input<Op['input']>;
+export type Output<Op extends Operation> = z.output<Op['output']>;
+
+/** What a handler is given. */
+export type Call<Op extends Operation = Operation> = {
+  operation: Op;
+  actor: Op extends { anonymous: true } ? Actor | undefined : Actor;
+  input: z.output<Op['input']>;
+  /** A write repeated with the same key is answered from its receipt. */
+  key: string | undefined;
+};
+
+/** Names each field that is wrong. A malformed id is NOT_FOUND, like any id that names nothing. */
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown) {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const { issues } = parsed.error;
+  if (issues.every((issue) => issue.code === 'invalid_format' && issue.format === 'guid')) {
+    throw notFound(z.core.toDotPath(issues[0]?.path ?? []));
+  }
+  const tooLarge = issues.some((issue) => issue.code === 'too_big' && issue.origin !== 'number');
+  const causes = issues
+    .slice(0, 5)
+    .map((issue) => `${z.core.toDotPath(issue.path) || 'input'}: ${issue.message}`);
+  throw new AppError(tooLarge ? 'TOO_LARGE' : 'INVALID', `${causes.join('. ')}.`);
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { errorCode } from '../errors.ts';
+import { id } from '../fields.ts';
+import { operation, toolEffect } from '../operation.ts';
+
+export const toolInfo = z.object({
+  name: z.string(),
+  description: z.string(),
+  effect: toolEffect,
+  inputSchema: z.record(z.string(), z.unknown()),
+});
+export type ToolInfo = z.infer<typeof toolInfo>;
+
+/** Sorted by name. The same tools always give the same bytes, because they start a prompt. */
+export const listTools = operation({
+  subject: 'tools.tool.list',
+  input: z.object({}),
+  output: z.array(toolInfo),
+});
+
+export const dispatched = z.discriminatedUnion('status', [
+  z.object({ status: z.literal('done'), result: z.unknown() }),
+  /** It changed nothing, and sending it again would fail again. */
+  z.object({ status: z.literal('failed'), code: errorCode, message: z.string() }),
+  /** Send the same call with the same key once the approval has changed. */
+  z.object({ status: z.literal('waiting'), approvalId: id }),
+  /** Its approval was refused, expired or withdrawn. The message is for the model. */
+  z.object({ status: z.literal('refused'), message: z.string() }),
+  /** An earlier attempt at a call that cannot be repeated never reported back. */
+  z.object({ status: z.literal('unknown') }),
+]);
+export type Dispatched = z.infer<typeof dispatched>;
+
+/**
+ * The one gate for tool calls. However often a key is sent, the call takes effect at most once.
+ * It rejects only with UNAVAILABLE, after which the same key should be sent again.
+ */
+export const dispatchTool = operation({
+  subject: 'tools.tool.dispatch',
+  input: z.object({ name: z.string(), input: z.unknown() }),
+  output: dispatched,
+  timeoutMs: 15_000,
+});

@@ -1,0 +1,24 @@
+export { Chores } from './chores.ts';
+export { Consume, Handle } from './handlers.ts';
+export { createLog, Log } from './log.ts';
+export { Bus, type CallOptions } from './nats/bus.ts';
+export { connectNats } from './nats/connect.ts';
+export { packagePath } from './package-path.ts';
+export { Resources } from './resources.ts';
+export {
+  checkConfig,
+  nestOptions,
+  type RunningService,
+  type Service,
+  startService,
+} from './service.ts';
+export {
+  ConfigError,
+  type Env,
+  InjectSettings,
+  parseSettings,
+  SETTINGS,
+  sharedSettings,
+  wholeNumber,
+} from './settings.ts';
+export { currentTraceparent, markFailed, Tracing, withTraceparent } from './tracing.ts';

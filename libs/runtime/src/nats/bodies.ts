@@ -1,0 +1,47 @@
+import { randomUUID } from 'node:crypto';
+import { Objm } from '@nats-io/obj';
+import { nanos, type NatsConnection } from '@nats-io/transport-node';
+import { AppError } from '#libs/contracts';
+
+const MAX_BODY_BYTES = 64 * 1024 * 1024;
+const REFERENCE_MARK = '@';
+
+/** Carries JSON in a request or reply: inline, or by reference when NATS would refuse its size. */
+export class Bodies {
+  readonly #nats: NatsConnection;
+
+  constructor(nats: NatsConnection) {
+    this.#nats = nats;
+  }
+
+  fits(bytes: Uint8Array): boolean {
+    return bytes.length <= (this.#nats.info?.max_payload ?? 1024 * 1024);
+  }
+
+  async pack(value: unknown): Promise<Uint8Array> {
+    const bytes = Buffer.from(JSON.stringify(value));
+    if (this.fits(bytes)) return bytes;
+    if (bytes.length > MAX_BODY_BYTES) {
+      throw new AppError('TOO_LARGE', 'That is more than 64 MB. Send or ask for less at a time.');
+    }
+    const name = randomUUID();
+    await (await this.#store()).putBlob({ name }, bytes);
+    return Buffer.from(REFERENCE_MARK + name);
+  }
+
+  /** A body that travelled by reference can be unpacked once. */
+  async unpack(payload: string): Promise<unknown> {
+    if (!payload.startsWith(REFERENCE_MARK)) return JSON.parse(payload);
+    const name = payload.slice(REFERENCE_MARK.length);
+    const store = await this.#store();
+    const bytes = await store.getBlob(name);
+    if (!bytes)
+      throw new AppError('UNAVAILABLE', 'A large message was lost on the way. Try again.');
+    await store.delete(name);
+    return JSON.parse(new TextDecoder().decode(bytes));
+  }
+
+  #store() {
+    return new Objm(this.#nats).create('BODIES', { ttl: nanos(60_000) });
+  }
+}

@@ -1,0 +1,127 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Msg, type NatsConnection, RequestError } from '@nats-io/transport-node';
+import type { z } from 'zod';
+import { type Actor, AppError, type Channel, type Hotline, type Operation } from '#libs/contracts';
+import type { Log } from '../log.ts';
+import { currentTraceparent } from '../tracing.ts';
+import { Bodies } from './bodies.ts';
+import { replyEnvelope, type RequestEnvelope } from './envelope.ts';
+import { Streams } from './streams.ts';
+
+const DEFAULT_TIMEOUT_MS = 10_000;
+const RESTART_POLL_MS = 100;
+const HOTLINE_TIMEOUT_MS = 400;
+
+export type CallOptions = { actor?: Actor; key?: string };
+
+/** The typed client for other services. */
+export class Bus {
+  readonly streams: Streams;
+  readonly bodies: Bodies;
+  readonly nats: NatsConnection;
+  readonly #log: Log;
+  readonly #reconnectListeners = new Set<() => void>();
+
+  constructor(nats: NatsConnection, log: Log) {
+    this.nats = nats;
+    this.streams = new Streams(nats);
+    this.bodies = new Bodies(nats);
+    this.#log = log;
+    void this.#watchConnection();
+  }
+
+  /** Rejects with the owner's `AppError`, or with UNAVAILABLE if there is no answer in time. */
+  async call<In extends z.ZodType, Out extends z.ZodType>(
+    operation: Operation<In, Out>,
+    input: z.input<In>,
+    options: CallOptions = {},
+  ): Promise<z.output<Out>> {
+    const deadlineMs = Date.now() + (operation.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+    const traceparent = currentTraceparent();
+    const request: RequestEnvelope = { ...options, input, traceparent, deadlineMs };
+    const { output, error } = replyEnvelope.parse(await this.#request(operation.subject, request));
+    if (error) throw new AppError(error.code, error.message, { retryAfterMs: error.retryAfterMs });
+    return operation.output.parse(output);
+  }
+
+  /** Tells whoever is listening now. False if the message is too large to send. */
+  signal<Message>(channel: Channel<Message>, key: string, message: Message): boolean {
+    const bytes = Buffer.from(JSON.stringify(message));
+    if (!this.bodies.fits(bytes)) return false;
+    this.nats.publish(`${channel.subject}.${key}`, bytes);
+    return true;
+  }
+
+  /** Hears a channel or topic from now on, until the returned function is called. */
+  listen<Message>(channel: Channel<Message>, key: string, hear: (message: Message) => void) {
+    return this.#subscribe(channel, key, hear);
+  }
+
+  /** Null if nobody holds the hotline for this key, or its holder does not answer at once. */
+  async ask<Message, Reply>(line: Hotline<Message, Reply>, key: string, message: Message) {
+    const subject = `${line.subject}.${key}`;
+    const reply = await this.nats
+      .request(subject, JSON.stringify(message), { timeout: HOTLINE_TIMEOUT_MS })
+      .catch(() => null);
+    return reply && line.reply.parse(await this.bodies.unpack(reply.string()));
+  }
+
+  /** Holds a hotline until the returned function is called. */
+  answer<Message, Reply>(
+    line: Hotline<Message, Reply>,
+    key: string,
+    reply: (message: Message) => Reply,
+  ) {
+    return this.#subscribe(line, key, async (message, msg) => {
+      msg.respond(await this.bodies.pack(reply(message)));
+    });
+  }
+
+  /** Signals sent while the connection was down are lost, so listeners must catch up. */
+  onReconnect(listener: () => void): () => void {
+    this.#reconnectListeners.add(listener);
+    return () => this.#reconnectListeners.delete(listener);
+  }
+
+  async #request(subject: string, request: RequestEnvelope): Promise<unknown> {
+    const payload = await this.bodies.pack(request);
+    for (;;) {
+      const timeout = Math.max(request.deadlineMs - Date.now(), 1);
+      try {
+        const reply = await this.nats.request(subject, payload, { timeout });
+        return await this.bodies.unpack(reply.string());
+      } catch (cause) {
+        // Nobody received it, so sending it again is safe, and rides out a service's restart.
+        const undelivered = cause instanceof RequestError && cause.isNoResponders();
+        if (!undelivered || timeout <= RESTART_POLL_MS) {
+          const [service] = subject.split('.');
+          const message = `The ${service} service is not answering. Try again in a moment.`;
+          throw new AppError('UNAVAILABLE', message, { cause });
+        }
+        await sleep(RESTART_POLL_MS);
+      }
+    }
+  }
+
+  #subscribe<Message>(
+    channel: Channel<Message>,
+    key: string,
+    hear: (message: Message, msg: Msg) => void | Promise<void>,
+  ): () => void {
+    const deliver = async (msg: Msg) => hear(channel.message.parse(msg.json()), msg);
+    const report = (err: unknown) =>
+      this.#log.error({ err, subject: channel.subject }, 'listener failed');
+    const subscription = this.nats.subscribe(`${channel.subject}.${key}`, {
+      callback: (error, msg) => (error ? report(error) : void deliver(msg).catch(report)),
+    });
+    return () => subscription.unsubscribe();
+  }
+
+  async #watchConnection(): Promise<void> {
+    for await (const status of this.nats.status()) {
+      if (status.type === 'disconnect') this.#log.warn({}, 'lost the connection to NATS');
+      if (status.type !== 'reconnect') continue;
+      for (const listener of this.#reconnectListeners) listener();
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { Msg } from '@nats-io/transport-node';
+import { SpanKind } from '@opentelemetry/api';
+import { type Actor, AppError, type Call, type Operation, parseInput } from '#libs/contracts';
+import type { Log } from '../log.ts';
+import { type Tracing, withTraceparent } from '../tracing.ts';
+import type { Bus } from './bus.ts';
+import { type ReplyEnvelope, requestEnvelope } from './envelope.ts';
+
+export type Edge = { service: string; bus: Bus; tracing: Tracing; log: Log };
+export type Handler = (call: Omit<Call, 'actor'> & { actor?: Actor }) => Promise<unknown>;
+
+/** Answers one request. Never rejects: a fault becomes an error reply, and is logged here. */
+export async function respond(edge: Edge, operation: Operation, handler: Handler, msg: Msg) {
+  const { bodies } = edge.bus;
+  const reply = await handle(edge, operation, handler, msg)
+    .then((output) => bodies.pack({ output } satisfies ReplyEnvelope))
+    .catch((error: unknown) => JSON.stringify(toErrorReply(edge, operation, error)));
+  if (!edge.bus.nats.isClosed()) msg.respond(reply);
+}
+
+async function handle(edge: Edge, operation: Operation, handler: Handler, msg: Msg) {
+  const request = requestEnvelope.parse(await edge.bus.bodies.unpack(msg.string()));
+  const { actor, key, traceparent } = request;
+  if (request.deadlineMs < Date.now()) {
+    throw new AppError('UNAVAILABLE', `The ${edge.service} service is too busy. Try again.`);
+  }
+  if (!actor && !operation.anonymous) throw new AppError('UNAUTHENTICATED', 'Sign in first.');
+  const work = async () =>
+    handler({ operation, actor, key, input: parseInput(operation.input, request.input) });
+  return withTraceparent(traceparent, () =>
+    traceparent ? edge.tracing.span(operation.subject, { kind: SpanKind.SERVER }, work) : work(),
+  );
+}
+
+function toErrorReply(edge: Edge, operation: Operation, err: unknown): ReplyEnvelope {
+  if (err instanceof AppError) {
+    return { error: { code: err.code, message: err.message, retryAfterMs: err.retryAfterMs } };
+  }
+  edge.log.error({ err, subject: operation.subject }, 'operation failed');
+  const message = `The ${edge.service} service failed. Try again; its log has the cause.`;
+  return { error: { code: 'UNAVAILABLE', message } };
+}

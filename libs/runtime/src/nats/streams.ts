@@ -1,0 +1,43 @@
+import { jetstream, jetstreamManager, RetentionPolicy } from '@nats-io/jetstream';
+import { nanos, type NatsConnection } from '@nats-io/transport-node';
+import type { Topic } from '#libs/contracts';
+
+const DAY_MS = 86_400_000;
+
+/** JetStream, with each topic's stream made by whoever needs it first, or finds it gone. */
+export class Streams {
+  readonly client;
+  readonly #nats: NatsConnection;
+
+  constructor(nats: NatsConnection) {
+    this.#nats = nats;
+    this.client = jetstream(nats);
+  }
+
+  manager() {
+    return jetstreamManager(this.#nats, { checkAPI: false });
+  }
+
+  /** Gives the time at which the stream was made: it holds nothing from before that. */
+  async ensure(topic: Topic): Promise<Date> {
+    const { streams } = await this.manager();
+    const { created } = await streams.add({
+      name: topic.stream,
+      subjects: [`${topic.subject}.*`],
+      retention: topic.kind === 'queue' ? RetentionPolicy.Workqueue : RetentionPolicy.Limits,
+      max_age: nanos(topic.maxAgeDays * DAY_MS),
+    });
+    return new Date(created);
+  }
+
+  /** Resolves once the stream has the message. */
+  async publish<Message>(topic: Topic<Message>, key: string, message: Message): Promise<void> {
+    const send = () => this.client.publish(`${topic.subject}.${key}`, JSON.stringify(message));
+    try {
+      await send();
+    } catch {
+      await this.ensure(topic);
+      await send();
+    }
+  }
+}

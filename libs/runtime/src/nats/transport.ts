@@ -1,0 +1,74 @@
+import type { JsMsg } from '@nats-io/jetstream';
+import type { Subscription } from '@nats-io/transport-node';
+import { type CustomTransportStrategy, type MessageHandler, Server } from '@nestjs/microservices';
+import { isObservable, lastValueFrom } from 'rxjs';
+import { type Route, routeOf } from '../handlers.ts';
+import { DurableConsumer } from './durable-consumer.ts';
+import { type Edge, respond } from './responder.ts';
+
+/**
+ * Serves a Nest application's `@Handle` and `@Consume` methods on the service's one connection.
+ * Nest's own NATS transport has no JetStream, deadlines or large bodies.
+ */
+export class NatsTransport extends Server implements CustomTransportStrategy {
+  readonly #edge: Edge;
+  readonly #subscriptions: Subscription[] = [];
+  readonly #consumers: DurableConsumer[] = [];
+  readonly #inFlight = new Set<Promise<void>>();
+
+  constructor(edge: Edge) {
+    super();
+    this.#edge = edge;
+  }
+
+  listen(ready: (error?: unknown) => void): void {
+    const serving = [...this.messageHandlers.values()].map((handler) =>
+      this.serve(routeOf(handler), (data) => invoke(handler, data)),
+    );
+    Promise.all(serving).then(() => ready(), ready);
+  }
+
+  async serve(route: Route, handler: (data: unknown) => Promise<unknown>): Promise<void> {
+    if ('topic' in route) {
+      const consumer = new DurableConsumer(this.#edge, route.topic, route.options);
+      this.#consumers.push(consumer);
+      return consumer.start((msg: JsMsg) => this.#track(consumer.deliver(msg, handler)));
+    }
+    const { nats } = this.#edge.bus;
+    const subscription = nats.subscribe(route.operation.subject, {
+      queue: this.#edge.service,
+      callback: (err, msg) => {
+        if (err) this.#edge.log.error({ err }, 'subscription failed');
+        else this.#track(respond(this.#edge, route.operation, handler, msg));
+      },
+    });
+    this.#subscriptions.push(subscription);
+    return nats.flush();
+  }
+
+  /** Takes no new work, and finishes what it has. */
+  async close(): Promise<void> {
+    for (const consumer of this.#consumers) consumer.stop();
+    await Promise.allSettled(this.#subscriptions.map((subscription) => subscription.drain()));
+    await Promise.all(this.#inFlight);
+  }
+
+  on(): never {
+    throw new Error('Listen through Bus instead.');
+  }
+
+  unwrap(): never {
+    throw new Error('Inject Bus instead.');
+  }
+
+  #track(work: Promise<void>): void {
+    this.#inFlight.add(work);
+    void work.finally(() => this.#inFlight.delete(work));
+  }
+}
+
+/** Nest hands back a failure as a stream that errors. */
+async function invoke(handler: MessageHandler<unknown, undefined, unknown>, data: unknown) {
+  const result = await handler(data);
+  return isObservable(result) ? lastValueFrom(result) : result;
+}

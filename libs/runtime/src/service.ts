@@ -1,0 +1,108 @@
+import 'reflect-metadata';
+import { Catch, type DynamicModule, type ExceptionFilter, Module, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { throwError } from 'rxjs';
+import type { z } from 'zod';
+import { checkHealth, type ServiceName, spansEnded } from '#libs/contracts';
+import { Chores } from './chores.ts';
+import { createLog, Log } from './log.ts';
+import { Bus } from './nats/bus.ts';
+import { connectNats } from './nats/connect.ts';
+import type { Edge } from './nats/responder.ts';
+import { NatsTransport } from './nats/transport.ts';
+import { Resources } from './resources.ts';
+import { baseSettings, type Env, parseSettings, SETTINGS } from './settings.ts';
+import { Tracing } from './tracing.ts';
+
+type App = { close(): Promise<void> };
+
+export type Service = { settings: z.ZodType<object>; module: Type | DynamicModule } & (
+  | { name: ServiceName }
+  /** `listen` makes the Nest application from the root module, for a service that serves HTTP. */
+  | { name: 'gateway'; listen(root: DynamicModule): Promise<App> }
+);
+
+export type RunningService = { stop(): Promise<void> };
+
+/** Errors are thrown to the caller, which reports each once, instead of ending the process. */
+export const nestOptions = { logger: false, abortOnError: false } as const;
+
+@Module({})
+class RootModule {}
+
+/** Leaves errors as they are, for the transport to turn into replies. */
+@Catch()
+class PassErrors implements ExceptionFilter {
+  catch(error: unknown) {
+    return throwError(() => error);
+  }
+}
+
+/** Throws a `ConfigError` for a bad setting, without starting anything. */
+export function checkConfig(service: Service, env: Env) {
+  return { ...parseSettings(baseSettings, env), ...parseSettings(service.settings, env) };
+}
+
+/** Any provider in the service can inject its settings, `Log`, `Bus`, `Tracing`, `Chores` and `Resources`. */
+export async function startService(service: Service, env: Env): Promise<RunningService> {
+  const settings = checkConfig(service, env);
+  const { name } = service;
+  const log = createLog(name, settings.ROOKERY_LOG_LEVEL);
+  const bus = new Bus(await connectNats(settings.NATS_URL, name), log);
+  const tracing = new Tracing((spans) =>
+    bus.streams.publish(spansEnded, name, { service: name, spans }),
+  );
+  const chores = new Chores(log);
+  const resources = new Resources();
+  resources.add({ close: () => bus.nats.drain().catch(() => bus.nats.close()) });
+  resources.add({ close: () => tracing.close() });
+
+  const root = rootModule(service, [
+    [SETTINGS, settings],
+    [Log, log],
+    [Bus, bus],
+    [Tracing, tracing],
+    [Chores, chores],
+    [Resources, resources],
+  ]);
+  let app: App | undefined;
+  const stop = async () => {
+    await app?.close();
+    await chores.stop();
+    await resources.close();
+  };
+  try {
+    app = await (service.name === 'gateway'
+      ? service.listen(root)
+      : listenOnNats(service.name, root, { service: name, bus, tracing, log }, resources));
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  log.info({}, 'started');
+  return { stop };
+}
+
+function rootModule(service: Service, values: [symbol | Function, unknown][]): DynamicModule {
+  return {
+    module: RootModule,
+    global: true,
+    imports: [service.module],
+    providers: values.map(([provide, useValue]) => ({ provide, useValue })),
+    exports: values.map(([provide]) => provide),
+  };
+}
+
+async function listenOnNats(
+  name: ServiceName,
+  root: DynamicModule,
+  edge: Edge,
+  resources: Resources,
+): Promise<App> {
+  const strategy = new NatsTransport(edge);
+  const app = await NestFactory.createMicroservice(root, { strategy, ...nestOptions });
+  app.useGlobalFilters(new PassErrors());
+  await app.listen();
+  await strategy.serve({ operation: checkHealth(name) }, () => resources.check());
+  return app;
+}

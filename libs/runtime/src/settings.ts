@@ -1,0 +1,53 @@
+import { Inject } from '@nestjs/common';
+import { z } from 'zod';
+
+export type Env = Record<string, string | undefined>;
+
+/** Something that the operator must put right. Its message is one line that names it. */
+export class ConfigError extends Error {
+  override readonly name = 'ConfigError';
+}
+
+export const SETTINGS = Symbol('settings');
+
+/** Injects the service's parsed settings. */
+export const InjectSettings = () => Inject(SETTINGS);
+
+export function wholeNumber(min: number, max: number) {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
+}
+
+export function serverUrl(protocol: RegExp, example: string) {
+  return z.url({ protocol, error: `must be a URL such as ${example}` });
+}
+
+export const baseSettings = z.object({
+  NATS_URL: serverUrl(/^(nats|tls)$/, 'nats://user:password@host:4222'),
+  ROOKERY_LOG_LEVEL: z
+    .enum(['debug', 'info', 'warn', 'error', 'silent'], {
+      error: 'must be debug, info, warn, error or silent',
+    })
+    .default('info'),
+});
+
+/** Settings that more than one service reads. Each takes those that it needs. */
+export const sharedSettings = {
+  DATABASE_URL: serverUrl(/^postgres(ql)?$/, 'postgresql://user:password@host:5432/rookery'),
+  REDIS_URL: serverUrl(/^rediss?$/, 'redis://:password@host:6379'),
+  ROOKERY_BLOB_DIR: z.string({ error: 'must name the folder for uploaded files' }),
+  ROOKERY_RATE_LIMIT: wholeNumber(0, 1_000_000_000).default(3000),
+  ROOKERY_ALLOW_HOSTS: z
+    .string()
+    .default('')
+    .transform((hosts) => hosts.split(/[\s,]+/).filter(Boolean)),
+};
+
+/** An empty value counts as unset. Values never appear in the error, since some are secrets. */
+export function parseSettings<Settings>(schema: z.ZodType<Settings>, env: Env): Settings {
+  const given = Object.fromEntries(Object.entries(env).filter(([, value]) => value));
+  const parsed = schema.safeParse(given);
+  if (parsed.success) return parsed.data;
+  const causes = parsed.error.issues.map((issue) => `${issue.path.join('.')} ${issue.message}`);
+  throw new ConfigError(`${[...new Set(causes)].join('; ')}.`);
+}

@@ -1,0 +1,13 @@
+export { v7 as newId } from 'uuid';
+export {
+  type ChangeDraft,
+  changedFields,
+  ChangeLog,
+  type FieldChanges,
+  type Fields,
+} from './change-log.ts';
+export { migrate, migrationsFolder, schemaOf } from './migrations.ts';
+export { Outbox } from './outbox.ts';
+export { Postgres, providePostgres } from './postgres.ts';
+export { provideRedis, Redis } from './redis.ts';
+export { Writes } from './writes.ts';

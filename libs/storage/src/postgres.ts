@@ -1,0 +1,76 @@
+import { hash } from 'node:crypto';
+import type { Provider } from '@nestjs/common';
+import { PrismaPg } from '@prisma/adapter-pg';
+import pg from 'pg';
+import type { ServiceName } from '#libs/contracts';
+import { ConfigError, Log, Resources, SETTINGS } from '#libs/runtime';
+import { migrate, schemaOf } from './migrations.ts';
+
+/** Prisma writes a new text for each length of an IN list, so long ones are not kept prepared. */
+const MAX_PREPARED_ARGUMENTS = 32;
+
+/** A service's connections to its own, migrated schema. */
+export class Postgres {
+  readonly service: ServiceName;
+  readonly schema: string;
+  readonly #pool: pg.Pool;
+
+  constructor(service: ServiceName, pool: pg.Pool) {
+    this.service = service;
+    this.schema = schemaOf(service);
+    this.#pool = pool;
+  }
+
+  /** For the service's Prisma client, which shares the pool. */
+  prismaOptions() {
+    const adapter = new PrismaPg(this.#pool, {
+      statementNameGenerator: ({ sql, args }) =>
+        args.length > MAX_PREPARED_ARGUMENTS ? '' : statementName(sql),
+    });
+    return { adapter, transactionOptions: { maxWait: 10_000, timeout: 30_000 } };
+  }
+
+  /** One prepared statement in its own transaction, for paths where Prisma's cost shows. */
+  async query<Row extends object>(text: string, values: unknown[] = []): Promise<Row[]> {
+    const { rows } = await this.#pool.query<Row>({ name: statementName(text), text, values });
+    return rows;
+  }
+}
+
+export function providePostgres(service: ServiceName): Provider {
+  return {
+    provide: Postgres,
+    inject: [SETTINGS, Resources, Log],
+    useFactory: async (settings: { DATABASE_URL: string }, resources: Resources, log: Log) => {
+      const pool = createPool(service, settings.DATABASE_URL);
+      pool.on('error', (err) => log.warn({ err }, 'lost an idle connection to PostgreSQL'));
+      resources.add({ check: () => pool.query('SELECT 1'), close: () => pool.end() });
+      const client = await pool.connect().catch((cause: Error) => {
+        const { host } = new URL(settings.DATABASE_URL);
+        const message = `DATABASE_URL: cannot connect to ${host} (${cause.message}).`;
+        throw new ConfigError(message, { cause });
+      });
+      await migrate(client, service).finally(() => client.release(true));
+      return new Postgres(service, pool);
+    },
+  };
+}
+
+function createPool(service: ServiceName, connectionString: string): pg.Pool {
+  return new pg.Pool({
+    connectionString,
+    application_name: `rookery-${service}`,
+    max: 10,
+    connectionTimeoutMillis: 10_000,
+    idleTimeoutMillis: 300_000,
+    statement_timeout: 30_000,
+    // Frees the locks of a process that froze in the middle of a transaction.
+    idle_in_transaction_session_timeout: 10_000,
+    // Prisma's adapter reads and writes instants as if every session were in UTC.
+    options: '-c TimeZone=UTC',
+  });
+}
+
+function statementName(sql: string): string {
+  return hash('sha1', sql, 'base64url');
+}

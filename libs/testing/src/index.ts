@@ -1,0 +1,4 @@
+export { ApiClient, ApiError } from './api-client.ts';
+export { eventually } from './eventually.ts';
+export { createDatabase, emptyNats, redisUrl, withClient } from './servers.ts';
+export { PASSWORD, Person, Stack, startStack } from './stack.ts';
