@@ -27,7 +27,7 @@ export async function runCommand(command, args, options) {
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   tether(child, 'SIGKILL');
-  const output = collectOutput(child);
+  const output = collectOutput(child.stdout, child.stderr);
   await once(child, 'close');
   if (child.exitCode !== 0) {
     throw new SetupError(`${basename(command)} failed:\n${output().trim()}`);
@@ -37,12 +37,12 @@ export async function runCommand(command, args, options) {
 const OUTPUT_TAIL_CHARS = 4000;
 
 /**
- * Returns a function that gives the end of what the process has printed so far.
- * @param {import('node:child_process').ChildProcess} child
+ * Returns a function that gives the end of what these streams have carried so far.
+ * @param {(import('node:stream').Readable | null)[]} streams
  */
-export function collectOutput(child) {
+export function collectOutput(...streams) {
   let output = '';
-  for (const stream of [child.stdout, child.stderr]) {
+  for (const stream of streams) {
     stream?.setEncoding('utf8').on('data', (/** @type {string} */ text) => {
       output = output.slice(-OUTPUT_TAIL_CHARS) + text;
     });

@@ -3,8 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { GenericContainer, getContainerRuntimeClient, Wait } from 'testcontainers';
-import { step } from '#libs/programs';
-import { freePort } from './free-port.ts';
+import { freePort, step } from '#libs/programs';
 import { CONTAINER_DATA, type Instance, type RunningServer, type ServerKind } from './server.ts';
 
 const FOLDER_LABEL = 'rookery.folder';

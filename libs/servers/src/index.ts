@@ -1,8 +1,9 @@
-export { freePort } from './free-port.ts';
+export { appendLog } from './log-file.ts';
 export { nats } from './nats.ts';
+export { stopRecorded } from './pid-file.ts';
 export { postgres } from './postgres.ts';
 export { keptSecret } from './secret.ts';
-export type { RunningServer, ServerKind, ServerOptions } from './server.ts';
-export { startServers, type Servers } from './start-servers.ts';
+export { startAll } from './start-all.ts';
+export { startServers } from './start-servers.ts';
 export { supervise, type Supervised } from './supervise.ts';
 export { valkey } from './valkey.ts';

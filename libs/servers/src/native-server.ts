@@ -1,6 +1,6 @@
-import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { freePort } from './free-port.ts';
+import { freePort } from '#libs/programs';
+import { appendLog } from './log-file.ts';
 import type { Instance, NativePlan, RunningServer, ServerKind } from './server.ts';
 import { supervise } from './supervise.ts';
 
@@ -14,7 +14,7 @@ export async function startNative(
   attempt = 1,
 ): Promise<RunningServer> {
   const port = await freePort();
-  const log = (text: string) => appendFileSync(join(instance.folder, 'server.log'), text);
+  const log = (text: string) => appendLog(join(instance.folder, 'server.log'), text);
   try {
     const server = await supervise({
       ...kind,

@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { findCommand } from '#libs/programs';
 import { debianPackage } from './debian-package.ts';
@@ -28,7 +28,9 @@ export const nats: ServerKind = {
     if (file === undefined) return undefined;
     const configFile = join(folder, 'nats.conf');
     await writeFile(configFile, config(password), { mode: 0o600 });
-    const args = ['--config', configFile, '--jetstream', '--store_dir', join(folder, 'data')];
+    const data = join(folder, 'data');
+    await mkdir(data, { recursive: true, mode: 0o700 });
+    const args = ['--config', configFile, '--jetstream', '--store_dir', data];
     return async (port) => ({
       file,
       args: [...args, '--addr', '127.0.0.1', '--port', String(port)],

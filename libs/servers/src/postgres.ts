@@ -30,7 +30,7 @@ async function createCluster(bin: string, user: PostgresUser, instance: Instance
   const draft = join(instance.folder, 'draft');
   await rm(draft, { recursive: true, force: true });
   await mkdir(join(draft, 'data'), { recursive: true, mode: 0o700 });
-  await writeFile(join(draft, 'password'), instance.password);
+  await writeFile(join(draft, 'password'), instance.password, { mode: 0o600 });
   await user.own(draft);
   const { file, args, ...options } = user.command(join(bin, 'initdb'), [
     `--pgdata=${join(draft, 'data')}`,

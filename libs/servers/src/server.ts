@@ -16,7 +16,7 @@ export interface Instance extends ServerOptions {
 export interface RunningServer {
   /** Includes the password. */
   url: string;
-  stop(): Promise<void>;
+  stop: () => Promise<void>;
 }
 
 /** What it takes to run a server in Docker. Paths are the container's. */

@@ -4,11 +4,12 @@ import { SetupError } from '#libs/programs';
 import { startNative } from './native-server.ts';
 import { keptSecret } from './secret.ts';
 import type { RunningServer, ServerKind, ServerOptions } from './server.ts';
+import { startAll } from './start-all.ts';
 
 export interface Servers {
   /** In the order that the servers were asked for. */
   urls: string[];
-  stop(): Promise<void>;
+  stop: () => Promise<void>;
 }
 
 type Wanted = ServerOptions & { kind: ServerKind };
@@ -16,16 +17,7 @@ type Wanted = ServerOptions & { kind: ServerKind };
 /** Gets and starts these servers on loopback: all of them, or none. */
 export async function startServers(wanted: Wanted[]): Promise<Servers> {
   const starters = await chooseSources(wanted);
-  const results = await Promise.allSettled(starters.map((start) => start()));
-  const running = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
-  const stop = async () => {
-    await Promise.all(running.map((server) => server.stop()));
-  };
-  const failure = results.find((result) => result.status === 'rejected');
-  if (failure) {
-    await stop();
-    throw failure.reason;
-  }
+  const { running, stop } = await startAll(starters.map((start) => start()));
   return { urls: running.map((server) => server.url), stop };
 }
 
@@ -33,7 +25,8 @@ async function chooseSources(wanted: Wanted[]) {
   const starters: (() => Promise<RunningServer>)[] = [];
   const missing = new Set<ServerKind>();
   for (const { kind, ...options } of wanted) {
-    await mkdir(options.folder, { recursive: true });
+    // Others may pass through, for PostgreSQL's user under root. Everything inside is private.
+    await mkdir(options.folder, { recursive: true, mode: 0o711 });
     const password = await keptSecret(join(options.folder, 'password'), 'hex');
     const instance = { ...options, password };
     const plan = await kind.native(instance);

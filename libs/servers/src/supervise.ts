@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { collectOutput, identifyProcess, SetupError, stopProcess, tether } from '#libs/programs';
+import { collectOutput, SetupError, tether } from '#libs/programs';
+import { recordProcess, stopRecorded } from './pid-file.ts';
 
 export interface Command extends Pick<SpawnOptions, 'cwd' | 'env' | 'uid' | 'gid'> {
   file: string;
@@ -17,13 +17,15 @@ export interface ProcessSpec {
   /** What the process prints once it is ready. */
   readyText: string;
   stopSignal: NodeJS.Signals;
+  /** Sent instead when the supervisor dies without stopping it. */
+  orphanSignal?: NodeJS.Signals;
   /** Given each new process, to read its output. */
   onSpawn(child: ChildProcess): void;
   onRestart?: ((message: string) => void) | undefined;
 }
 
 export interface Supervised {
-  stop(): Promise<void>;
+  stop: () => Promise<void>;
 }
 
 const READY_TIMEOUT_MS = 300_000;
@@ -36,13 +38,13 @@ const MAX_RESTART_DELAY_MS = 10_000;
  */
 export async function supervise(spec: ProcessSpec): Promise<Supervised> {
   const stopping = new AbortController();
-  await stopRecorded(spec);
+  await stopRecorded(spec.pidFile, spec.stopSignal);
   const first = await launch(spec, stopping.signal);
   const watching = restartOnExit(spec, first, stopping.signal);
   return {
     async stop() {
       stopping.abort();
-      await stopRecorded(spec);
+      await stopRecorded(spec.pidFile, spec.stopSignal);
       await watching;
     },
   };
@@ -79,8 +81,8 @@ async function launch(spec: ProcessSpec, stopping: AbortSignal): Promise<Launche
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
-  tether(child, spec.stopSignal);
-  record(spec, child);
+  tether(child, spec.orphanSignal ?? spec.stopSignal);
+  recordProcess(spec.pidFile, child);
   spec.onSpawn(child);
   const exited = new Promise<string>((resolve) => {
     child.once('exit', (code, signal) => resolve(`${spec.label} ended (${signal ?? code}).`));
@@ -88,39 +90,27 @@ async function launch(spec: ProcessSpec, stopping: AbortSignal): Promise<Launche
   try {
     await untilReady(spec, child);
   } catch (error) {
-    await stopRecorded(spec);
+    await stopRecorded(spec.pidFile, spec.stopSignal);
     throw error;
   }
   return { exited };
 }
 
 async function untilReady({ label, readyText }: ProcessSpec, child: ChildProcess) {
-  const output = collectOutput(child);
+  const streams = [child.stdout, child.stderr];
+  const output = collectOutput(...streams);
+  const errors = collectOutput(child.stderr);
   const { promise, resolve, reject } = Promise.withResolvers<void>();
-  const fail = () => reject(new SetupError(`${label} did not start:\n${output().trim()}`));
+  const fail = () =>
+    reject(new SetupError(`${label} did not start: ${(errors() || output()).trim()}`));
   const check = () => output().includes(readyText) && resolve();
   const timer = setTimeout(fail, READY_TIMEOUT_MS);
   child.once('error', reject).once('close', fail);
-  for (const stream of [child.stdout, child.stderr]) stream?.on('data', check);
+  for (const stream of streams) stream?.on('data', check);
   try {
     await promise;
   } finally {
     clearTimeout(timer);
-    for (const stream of [child.stdout, child.stderr]) stream?.off('data', check);
+    for (const stream of streams) stream?.off('data', check);
   }
-}
-
-const identityFile = (spec: ProcessSpec) => `${spec.pidFile}.identity`;
-
-function record(spec: ProcessSpec, { pid }: ChildProcess) {
-  if (pid === undefined) return;
-  writeFileSync(identityFile(spec), identifyProcess(pid) ?? '');
-  writeFileSync(spec.pidFile, `${pid}\n`);
-}
-
-async function stopRecorded(spec: ProcessSpec) {
-  if (existsSync(identityFile(spec))) {
-    await stopProcess(readFileSync(identityFile(spec), 'utf8'), spec.stopSignal);
-  }
-  for (const file of [spec.pidFile, identityFile(spec)]) rmSync(file, { force: true });
 }

@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import { startAll, supervise, type Supervised } from '#libs/servers';
+import { followLog } from './service-log.ts';
+import { HOST_READY, SERVICES } from './services.ts';
+
+export interface Hosting {
+  dataFolder: string;
+  split: boolean;
+  env: NodeJS.ProcessEnv;
+}
+
+const HOST_SCRIPT = join(import.meta.dirname, 'host.js');
+
+/** Runs the services in one child process or, split, in one each. */
+export function startServiceProcesses({ dataFolder, split, env }: Hosting): Promise<Supervised> {
+  const logFile = join(dataFolder, 'logs', 'rookery.log');
+  const host = (label: string, pidName: string, names: string[]) =>
+    supervise({
+      label,
+      pidFile: join(dataFolder, 'run', `${pidName}.pid`),
+      command: async () => ({ file: process.execPath, args: [HOST_SCRIPT, ...names], env }),
+      readyText: HOST_READY,
+      stopSignal: 'SIGTERM',
+      // Its servers are going at the same moment, so it could not finish a graceful stop.
+      orphanSignal: 'SIGKILL',
+      onSpawn: (child) => followLog(child, logFile),
+      onRestart: (message) => console.error(`${message} Its log is ${logFile}`),
+    });
+  const names = Object.keys(SERVICES);
+  return startAll(
+    split ? names.map((name) => host(name, name, [name])) : [host('Rookery', 'services', names)],
+  );
+}
