@@ -16,6 +16,8 @@ export type ChangeDraft = {
   label: string;
   /** The item's version after the change. */
   version: number;
+  /** It only follows from another change, as when a card makes room for one that moved. */
+  incidental?: boolean;
   /** Null for an item that is new. */
   before: Fields | null;
   after: Fields;

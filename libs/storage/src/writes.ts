@@ -102,12 +102,12 @@ function recordSql(schema: string): string {
     WITH logged AS (
       INSERT INTO ${schema}.changes (
         id, team_id, user_id, agent_id, run_id, root_cause_id, tool_call_id, channel,
-        entity_type, entity_id, scope_id, action, label, version, fields)
+        entity_type, entity_id, scope_id, action, label, version, fields, incidental)
       SELECT id, $1::uuid, $2::uuid, $3::uuid, $4::uuid, $5::uuid, $6::text, $7::text,
-        "entityType", "entityId", "scopeId", action, label, version, fields
+        "entityType", "entityId", "scopeId", action, label, version, fields, incidental IS TRUE
       FROM jsonb_to_recordset($8::text::jsonb) AS record(
         id uuid, "entityType" text, "entityId" uuid, "scopeId" uuid,
-        action text, label text, version int, fields jsonb))
+        action text, label text, version int, fields jsonb, incidental boolean))
     INSERT INTO ${schema}.receipts (team_id, key, request, output)
     SELECT $1::uuid, $9::text, $10::text, $11::text::json WHERE $9::text IS NOT NULL`;
 }
