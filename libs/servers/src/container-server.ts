@@ -47,7 +47,11 @@ export async function startContainer(kind: ServerKind, instance: Instance): Prom
     )
     .withEnvironment(plan.env ?? {})
     .withCommand(plan.command)
-    .withWaitStrategy(Wait.forLogMessage(plan.readyText ?? kind.readyText))
+    .withWaitStrategy(
+      plan.readyCommand
+        ? Wait.forSuccessfulCommand(plan.readyCommand)
+        : Wait.forLogMessage(kind.readyText),
+    )
     .withStartupTimeout(READY_TIMEOUT_MS);
   const started = await step(`Starting ${kind.label} in Docker`, () => container.start());
   return {

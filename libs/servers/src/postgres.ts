@@ -89,6 +89,6 @@ export const postgres: ServerKind = {
       POSTGRES_INITDB_ARGS: LOCALE.join(' '),
     },
     // The image first runs a private server, which also says that it is ready.
-    readyText: 'listening on IPv4 address',
+    readyCommand: 'pg_isready --host 127.0.0.1 --username rookery --dbname postgres',
   }),
 };

@@ -27,8 +27,8 @@ export interface ContainerPlan {
   /** Files to put in the container, by path. They keep passwords out of process arguments. */
   files: Record<string, string>;
   env?: Record<string, string>;
-  /** Set when the image prints the server's own ready text too early. */
-  readyText?: string;
+  /** Succeeds once the server is ready. For an image that prints the ready text too early. */
+  readyCommand?: string;
 }
 
 /** Makes the folder ready for a start on this port, and gives the command that starts it. */
