@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { GenericContainer, getContainerRuntimeClient, Wait } from 'testcontainers';
-import { freePort, step } from '#libs/programs';
+import { freePort, SetupError, step } from '#libs/programs';
 import { CONTAINER_DATA, type Instance, type RunningServer, type ServerKind } from './server.ts';
 
 const FOLDER_LABEL = 'rookery.folder';
@@ -53,7 +53,11 @@ export async function startContainer(kind: ServerKind, instance: Instance): Prom
         : Wait.forLogMessage(kind.readyText),
     )
     .withStartupTimeout(READY_TIMEOUT_MS);
-  const started = await step(`Starting ${kind.label} in Docker`, () => container.start());
+  const started = await step(`Starting ${kind.label} in Docker`, () => container.start()).catch(
+    (error: Error) => {
+      throw new SetupError(`${kind.label} did not start in Docker: ${error.message}`);
+    },
+  );
   return {
     url: kind.url(instance.password, `127.0.0.1:${port}`),
     async stop() {
