@@ -1,3 +1,4 @@
+export { answer } from './answer.ts';
 export { ApiClient, ApiError } from './api-client.ts';
 export { eventually } from './eventually.ts';
 export { createDatabase, emptyNats, redisUrl, withClient } from './servers.ts';

@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import { type Actor, actor as actorSchema } from '#libs/contracts';
+import { type ChangeLog, Outbox, Postgres, Writes } from '#libs/storage';
+import { Db, type Tx } from '../db.ts';
+import type { Approval, ApprovalStatus } from '../generated/client.ts';
+
+@Injectable()
+export class ApprovalWrites extends Writes<Tx> {
+  constructor(db: Db, postgres: Postgres, outbox: Outbox) {
+    super(db, postgres, outbox);
+  }
+
+  /** Marks an approval whose time is up, unless it has been used or changed meanwhile. */
+  expire(approval: Approval): Promise<Approval | undefined> {
+    return this.runAs(actorSchema.parse(approval.actor), (tx, log) =>
+      changeStatus(tx, log, approval, 'EXPIRED'),
+    );
+  }
+
+  protected async admit(_: Tx, actor: Actor): Promise<Actor> {
+    return actor;
+  }
+}
+
+/** Undefined if the approval is no longer as it was read: of two changes at once, one wins. */
+export async function changeStatus(
+  tx: Tx,
+  log: ChangeLog,
+  before: Approval,
+  status: ApprovalStatus,
+  reason: string | null = null,
+): Promise<Approval | undefined> {
+  const [after] = await tx.approval.updateManyAndReturn({
+    where: { id: before.id, status: before.status, usedAt: null },
+    data: { status, reason, version: { increment: 1 } },
+  });
+  if (!after) return undefined;
+  log.record({
+    entityType: 'APPROVAL',
+    entityId: after.id,
+    scopeId: after.runId,
+    action: 'UPDATED',
+    label: after.tool,
+    version: after.version,
+    before: { status: before.status },
+    after: { status },
+  });
+  return after;
+}

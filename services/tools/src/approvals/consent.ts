@@ -1,0 +1,81 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { AppError, type Dispatched, storable } from '#libs/contracts';
+import { InjectSettings } from '#libs/runtime';
+import { newId } from '#libs/storage';
+import { Db } from '../db.ts';
+import { requestOf, requireSameRequest, type ToolCall } from '../gate/tool-call.ts';
+import type { Approval } from '../generated/client.ts';
+import type { Settings } from '../settings.ts';
+import { ApprovalWrites } from './approval-writes.ts';
+
+type Preview = () => Promise<{ description: string }>;
+
+const REFUSALS = {
+  REFUSED: 'The person refused this call, so it was not run. Do not try it again unless they ask.',
+  EXPIRED: 'The approval for this call expired, so it was not run.',
+  WITHDRAWN: 'The request for approval was withdrawn, so this call was not run.',
+};
+const jsonObject = z.record(z.string(), z.json());
+
+/** The gate's side of approvals. */
+@Injectable()
+export class Consent {
+  constructor(
+    private readonly db: Db,
+    private readonly writes: ApprovalWrites,
+    @InjectSettings() private readonly settings: Settings,
+  ) {}
+
+  /** Null if the call may go ahead. The first time that a key is seen, the person is asked. */
+  async check(call: ToolCall, preview: Preview): Promise<Dispatched | null> {
+    const { actor, key } = call;
+    if (key === undefined) {
+      throw new AppError('INVALID', 'A call that waits for approval needs an idempotency key.');
+    }
+    const owner = { teamId: actor.teamId, userId: actor.userId, key };
+    for (;;) {
+      const approval = await this.db.approval.findUnique({ where: { teamId_userId_key: owner } });
+      if (!approval) {
+        await this.ask(call, owner, (await preview()).description);
+        continue;
+      }
+      requireSameRequest(approval, call);
+      // A repeat, which the owner answers from its receipt.
+      if (approval.usedAt) return null;
+      const { id, status, reason } = approval;
+      if (status !== 'PENDING' && status !== 'APPROVED') {
+        const message = reason ? `${REFUSALS[status]} Their reason: ${reason}` : REFUSALS[status];
+        return { status: 'refused', message };
+      }
+      if (approval.expiresAt <= new Date()) await this.writes.expire(approval);
+      else if (status === 'PENDING') return { status: 'waiting', approvalId: id };
+      else if (await this.use(id)) return null;
+    }
+  }
+
+  private ask(call: ToolCall, owner: Pick<Approval, 'teamId' | 'userId' | 'key'>, text: string) {
+    return this.db.approval.createMany({
+      skipDuplicates: true,
+      data: {
+        ...owner,
+        id: newId(),
+        request: requestOf(call),
+        runId: call.actor.run?.id,
+        actor: call.actor,
+        tool: call.tool.name,
+        input: jsonObject.parse(call.input),
+        description: storable(text),
+        expiresAt: new Date(Date.now() + this.settings.ROOKERY_APPROVAL_TTL_MS),
+      },
+    });
+  }
+
+  private async use(id: string): Promise<boolean> {
+    const { count } = await this.db.approval.updateMany({
+      where: { id, status: 'APPROVED', usedAt: null },
+      data: { usedAt: new Date() },
+    });
+    return count > 0;
+  }
+}

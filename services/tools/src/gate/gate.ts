@@ -1,0 +1,73 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import {
+  AppError,
+  type Call,
+  type Dispatched,
+  type dispatchTool,
+  hasCode,
+  parseInput,
+} from '#libs/contracts';
+import { Bus, Log } from '#libs/runtime';
+import { Consent } from '../approvals/consent.ts';
+import { Registry } from '../registry/registry.ts';
+import { tidyInput } from '../registry/tidy-input.ts';
+import { Claims } from './claims.ts';
+import type { ToolCall } from './tool-call.ts';
+
+/** Every tool call passes through here. An ordinary one costs one hop, and no statement. */
+@Injectable()
+export class Gate {
+  constructor(
+    private readonly registry: Registry,
+    private readonly consent: Consent,
+    private readonly claims: Claims,
+    private readonly bus: Bus,
+    private readonly log: Log,
+  ) {}
+
+  dispatch(call: Call<typeof dispatchTool>): Promise<Dispatched> {
+    return this.pass(call).catch(asFailed);
+  }
+
+  private async pass({ actor, key, input: asked }: Call<typeof dispatchTool>): Promise<Dispatched> {
+    const tool = this.registry.get(asked.name);
+    const input = tidyInput(tool.inputSchema, asked.input ?? {});
+    parseInput(tool.operation.input, input);
+    const call = { tool, actor, input, key };
+
+    if (tool.effect === 'DESTRUCTIVE' && actor.agentId) {
+      const held = await this.consent.check(call, () =>
+        this.bus.call(tool.preview, input, { actor }),
+      );
+      if (held) return held;
+    }
+    if (tool.repeatable !== false) return this.forward(call);
+    const attempt = () => this.forwardOnce(call);
+    return key === undefined ? attempt() : this.claims.once(call, key, attempt);
+  }
+
+  private async forward({ tool, actor, input, key }: ToolCall): Promise<Dispatched> {
+    try {
+      const output = await this.bus.call(tool.operation, input, { actor, key });
+      return { status: 'done', result: tool.result ? tool.result(output) : output };
+    } catch (err) {
+      if (!(err instanceof z.ZodError)) throw err;
+      this.log.error({ err, tool: tool.name }, 'tool result does not match its schema');
+      if (tool.effect !== 'READ') return { status: 'unknown' };
+      throw new AppError('INVALID', `${tool.name} gave a malformed result. It is not your input.`);
+    }
+  }
+
+  /** Silence must not invite another attempt, because this one may have acted. */
+  private forwardOnce(call: ToolCall): Promise<Dispatched> {
+    return this.forward(call).catch((error: unknown) =>
+      hasCode(error, 'UNAVAILABLE') ? { status: 'unknown' } : asFailed(error),
+    );
+  }
+}
+
+function asFailed(error: unknown): Dispatched {
+  if (!(error instanceof AppError) || error.code === 'UNAVAILABLE') throw error;
+  return { status: 'failed', code: error.code, message: error.message };
+}

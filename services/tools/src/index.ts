@@ -1,0 +1,38 @@
+import { Module } from '@nestjs/common';
+import type { Operation } from '#libs/contracts';
+import type { Service } from '#libs/runtime';
+import { Outbox, providePostgres } from '#libs/storage';
+import { ApprovalWrites } from './approvals/approval-writes.ts';
+import { ApprovalsHandlers } from './approvals/approvals.handlers.ts';
+import { ApprovalsService } from './approvals/approvals.service.ts';
+import { Consent } from './approvals/consent.ts';
+import { Db } from './db.ts';
+import { Claims } from './gate/claims.ts';
+import { GateHandlers } from './gate/gate.handlers.ts';
+import { Gate } from './gate/gate.ts';
+import { builtInOperations, Registry } from './registry/registry.ts';
+import { settings } from './settings.ts';
+
+@Module({
+  controllers: [GateHandlers, ApprovalsHandlers],
+  providers: [
+    providePostgres('tools'),
+    Db,
+    Outbox,
+    ApprovalWrites,
+    ApprovalsService,
+    Consent,
+    Claims,
+    Gate,
+  ],
+})
+class ToolsModule {}
+
+/** The tools service, with these operations as tools beside the built-in ones. */
+export function toolsService(operations: Operation[]): Service {
+  const useFactory = () => new Registry([...builtInOperations(), ...operations]);
+  const module = { module: ToolsModule, providers: [{ provide: Registry, useFactory }] };
+  return { name: 'tools', settings, module };
+}
+
+export const service = toolsService([]);
