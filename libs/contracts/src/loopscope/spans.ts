@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { topic } from '../channel.ts';
+import { id } from '../fields.ts';
+import { operation } from '../operation.ts';
 
 export const endedSpan = z.object({
-  traceId: z.string(),
-  id: z.string(),
+  traceId: z.hex().length(32),
+  id: z.hex().length(16),
   parentId: z.string().nullable(),
   name: z.string(),
   /** Since the epoch, with fractions. */
@@ -20,7 +22,11 @@ export const spansEnded = topic({
   stream: 'SPANS',
   kind: 'queue',
   maxAgeDays: 3,
-  message: z.object({ service: z.string(), spans: z.array(endedSpan) }),
+  message: z.object({
+    service: z.string(),
+    /** A malformed span is read as null, so that it costs no other. */
+    spans: z.array(endedSpan.nullable().catch(null)),
+  }),
 });
 
 /** The attributes that tie a span to the step log. */
@@ -29,3 +35,22 @@ export const spanKeys = {
   round: 'rookery.round',
   call: 'rookery.call',
 } as const;
+
+export const span = endedSpan.omit({ traceId: true, startMs: true }).extend({
+  service: z.string(),
+  /** After the start of the trace's first span. */
+  offsetMs: z.number(),
+  round: z.int().nullable(),
+  call: z.int().nullable(),
+});
+export type Span = z.infer<typeof span>;
+
+/**
+ * A run's first 10,000 spans, in order of start. Empty for a caller who sees the run but not its
+ * steps, and NOT_FOUND for one who does not see it.
+ */
+export const listSpans = operation({
+  subject: 'loopscope.span.list',
+  input: z.object({ runId: id }),
+  output: z.array(span),
+});
