@@ -19,7 +19,7 @@ type App = { close(): Promise<void> };
 export type Service = { settings: z.ZodType<object>; module: Type | DynamicModule } & (
   | { name: ServiceName }
   /** `listen` makes the Nest application from the root module, for a service that serves HTTP. */
-  | { name: 'gateway'; listen(root: DynamicModule): Promise<App> }
+  | { name: 'gateway'; listen(root: DynamicModule, env: Env): Promise<App> }
 );
 
 export type RunningService = { stop(): Promise<void> };
@@ -73,7 +73,7 @@ export async function startService(service: Service, env: Env): Promise<RunningS
   };
   try {
     app = await (service.name === 'gateway'
-      ? service.listen(root)
+      ? service.listen(root, env)
       : listenOnNats(service.name, root, { service: name, bus, tracing, log }, resources));
   } catch (error) {
     await stop();

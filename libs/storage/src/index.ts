@@ -9,5 +9,6 @@ export {
 export { migrate, migrationsFolder, schemaOf } from './migrations.ts';
 export { Outbox } from './outbox.ts';
 export { Postgres, providePostgres } from './postgres.ts';
+export { RateLimit } from './rate-limit.ts';
 export { provideRedis, Redis } from './redis.ts';
 export { Writes } from './writes.ts';

@@ -1,0 +1,60 @@
+import type { IncomingMessage } from 'node:http';
+import { Injectable } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { type Actor, AppError, authenticate, type Input } from '#libs/contracts';
+import { Bus, InjectSettings } from '#libs/runtime';
+import { RateLimit, Redis } from '#libs/storage';
+import type { Settings } from '../settings.ts';
+import { isCrossOrigin, readSessionCookie } from './cookie.ts';
+
+export type Credential = Input<typeof authenticate>;
+
+/** A bearer token wins over the cookie, which counts only when our own page sent it. */
+export function credentialOf(request: IncomingMessage, authorization: string | undefined) {
+  const bearer = /^Bearer +(\S+) *$/i.exec(authorization ?? '')?.[1];
+  if (bearer) return { token: bearer, channel: 'api' } satisfies Credential;
+  const token = readSessionCookie(request);
+  if (!token) return null;
+  if (isCrossOrigin(request)) {
+    const message = 'Another site cannot use your session. A proxy must pass on the Host header.';
+    throw new AppError('FORBIDDEN', message);
+  }
+  return { token, channel: 'web' } satisfies Credential;
+}
+
+export function requireActor(actor: Actor | null): Actor {
+  if (!actor) throw new AppError('UNAUTHENTICATED', 'Sign in first.');
+  return actor;
+}
+
+/** Finds out who is asking, and holds them to the rate limit. */
+@Injectable()
+export class Callers {
+  private readonly requests: RateLimit | null;
+
+  constructor(
+    private readonly bus: Bus,
+    redis: Redis,
+    @InjectSettings() { ROOKERY_RATE_LIMIT: points }: Settings,
+  ) {
+    const refusal = `You have made more than ${points} requests in a minute.`;
+    const rule = { name: 'requests', points, windowSeconds: 60, refusal };
+    this.requests = points === 0 ? null : new RateLimit(redis, rule);
+  }
+
+  /** Null for someone who is not signed in. */
+  async admit(request: FastifyRequest): Promise<Actor | null> {
+    const credential = credentialOf(request.raw, request.headers.authorization);
+    const actor = credential && (await this.authenticate(credential));
+    await this.count(actor?.userId ?? request.ip);
+    return actor;
+  }
+
+  authenticate(credential: Credential): Promise<Actor | null> {
+    return this.bus.call(authenticate, credential);
+  }
+
+  async count(caller: string): Promise<void> {
+    await this.requests?.take(caller);
+  }
+}

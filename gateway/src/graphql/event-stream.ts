@@ -1,0 +1,59 @@
+import { AppError } from '#libs/contracts';
+
+const MAX_WAITING_EVENTS = 1000;
+
+/**
+ * Turns a listener into a subscription's events. `listen` is called at once, and returns how to
+ * stop. That happens when `signal` aborts or the reader leaves. A reader that falls far behind
+ * gets UNAVAILABLE.
+ */
+export function eventStream<Event>(
+  signal: AbortSignal,
+  listen: (push: (event: Event) => void) => () => void,
+): AsyncIterableIterator<Event> {
+  const waiting: IteratorYieldResult<Event>[] = [];
+  let state: 'open' | 'closed' | 'overflowed' = 'open';
+  let arrival = Promise.withResolvers<void>();
+
+  const stop = listen((value) => {
+    if (state !== 'open') return;
+    if (waiting.length < MAX_WAITING_EVENTS) waiting.push({ value });
+    else state = 'overflowed';
+    arrival.resolve();
+  });
+  const close = () => {
+    if (state === 'closed') return;
+    state = 'closed';
+    signal.removeEventListener('abort', close);
+    stop();
+    arrival.resolve();
+  };
+  if (signal.aborted) close();
+  else signal.addEventListener('abort', close);
+
+  return {
+    async next() {
+      for (;;) {
+        if (state === 'closed') return { done: true, value: undefined };
+        if (state === 'overflowed') {
+          close();
+          throw new AppError(
+            'UNAVAILABLE',
+            'This subscription fell too far behind. Subscribe again.',
+          );
+        }
+        const event = waiting.shift();
+        if (event) return event;
+        arrival = Promise.withResolvers();
+        await arrival.promise;
+      }
+    },
+    async return() {
+      close();
+      return { done: true, value: undefined };
+    },
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { ApolloServer, type ApolloServerPlugin } from '@apollo/server';
+import {
+  ApolloServerPluginCacheControlDisabled,
+  ApolloServerPluginInlineTraceDisabled,
+  ApolloServerPluginLandingPageDisabled,
+  ApolloServerPluginSchemaReportingDisabled,
+  ApolloServerPluginUsageReportingDisabled,
+} from '@apollo/server/plugin/disabled';
+import { fastifyApolloHandler } from '@as-integrations/fastify';
+import { All, Controller, type OnModuleInit, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { GraphQLError, OperationTypeNode } from 'graphql';
+import { z } from 'zod';
+import { type Actor, AppError, parseInput } from '#libs/contracts';
+import { Bus, Log, Resources, Tracing } from '#libs/runtime';
+import { Callers } from '../callers/callers.ts';
+import { writeSessionCookie } from '../callers/cookie.ts';
+import { retryAfter } from '../http/error.filter.ts';
+import { Context } from './context.ts';
+import { formatError } from './errors.ts';
+import { limitRules, parseOptions } from './limits.ts';
+import { schema } from './schema.ts';
+
+const MAX_ERRORS = 100;
+const headers = z.object({ 'idempotency-key': z.string().min(1).max(255).optional() });
+/** Only subscriptions are ended early. */
+const never = new AbortController().signal;
+
+const finishErrors: ApolloServerPlugin<Context> = {
+  requestDidStart: async () => ({
+    async didResolveOperation({ operation }) {
+      if (operation?.operation !== OperationTypeNode.SUBSCRIPTION) return;
+      throw new GraphQLError('Subscribe over a WebSocket, with graphql-ws.', {
+        extensions: { http: { status: 400 } },
+      });
+    },
+    async willSendResponse({ errors, response }) {
+      if (!errors || response.body.kind !== 'single') return;
+      const { singleResult } = response.body;
+      singleResult.errors = singleResult.errors?.slice(0, MAX_ERRORS);
+      for (const { originalError: cause } of errors) {
+        if (!(cause instanceof AppError) || !cause.retryAfterMs) continue;
+        response.http.headers.set('retry-after', retryAfter(cause.retryAfterMs));
+      }
+    },
+  }),
+};
+
+/** Queries and mutations over HTTP. */
+@Controller('graphql')
+export class GraphqlController implements OnModuleInit {
+  private readonly apollo: ApolloServer<Context>;
+
+  constructor(
+    private readonly callers: Callers,
+    private readonly bus: Bus,
+    private readonly tracing: Tracing,
+    private readonly resources: Resources,
+    log: Log,
+  ) {
+    this.apollo = new ApolloServer<Context>({
+      schema,
+      parseOptions,
+      validationRules: limitRules,
+      introspection: true,
+      persistedQueries: false,
+      stopOnTerminationSignals: false,
+      includeStacktraceInErrorResponses: false,
+      formatError: (_, error) => formatError(error, log),
+      plugins: [
+        finishErrors,
+        ApolloServerPluginCacheControlDisabled(),
+        ApolloServerPluginInlineTraceDisabled(),
+        ApolloServerPluginLandingPageDisabled(),
+        ApolloServerPluginSchemaReportingDisabled(),
+        ApolloServerPluginUsageReportingDisabled(),
+      ],
+    });
+  }
+
+  async onModuleInit(): Promise<void> {
+    await this.apollo.start();
+    this.resources.add({ close: () => this.apollo.stop() });
+  }
+
+  @All()
+  async answer(@Req() request: FastifyRequest, @Res({ passthrough: true }) reply: FastifyReply) {
+    const context = this.contextOf(await this.callers.admit(request), reply);
+    const handle = fastifyApolloHandler(this.apollo, { context: async () => context });
+    void reply.header('cache-control', 'no-store');
+    return handle.call(request.server, request, reply);
+  }
+
+  private contextOf(actor: Actor | null, reply: FastifyReply): Context {
+    const { request } = reply;
+    return new Context({
+      bus: this.bus,
+      tracing: this.tracing,
+      actor: () => actor,
+      clientAddress: request.ip,
+      signal: never,
+      idempotencyKey: parseInput(headers, request.headers)['idempotency-key'],
+      keepSession: (session) => writeSessionCookie(reply, session),
+    });
+  }
+}

@@ -1,0 +1,1 @@
+export type { Session, TeamMember as Member, User, Viewer } from '#libs/contracts';

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { packagePath, sharedSettings, wholeNumber } from '#libs/runtime';
+
+const proxy = z.union([z.literal('loopback'), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]);
+
+export const settings = z.object({
+  REDIS_URL: sharedSettings.REDIS_URL,
+  ROOKERY_BLOB_DIR: sharedSettings.ROOKERY_BLOB_DIR,
+  ROOKERY_RATE_LIMIT: sharedSettings.ROOKERY_RATE_LIMIT,
+  ROOKERY_HOST: z.string().default('127.0.0.1'),
+  ROOKERY_PORT: wholeNumber(1, 65_535).default(7665),
+  ROOKERY_MAX_FILE_MB: wholeNumber(1, 1_000_000).default(1024),
+  ROOKERY_WEB_DIR: z.string().default(packagePath('dist', 'web')),
+  ROOKERY_TRUST_PROXY: z
+    .string()
+    .default('loopback')
+    .transform((proxies) => proxies.split(/[\s,]+/).filter(Boolean))
+    .refine(
+      (proxies) => proxies.every((each) => proxy.safeParse(each).success),
+      'must list addresses or ranges, such as loopback,10.0.0.0/8',
+    ),
+});
+export type Settings = z.infer<typeof settings>;

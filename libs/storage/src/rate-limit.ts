@@ -1,0 +1,45 @@
+import { RateLimiterMemory, RateLimiterRedis, RateLimiterRes } from 'rate-limiter-flexible';
+import { AppError } from '#libs/contracts';
+import type { Redis } from './redis.ts';
+
+type Rule = { name: string; points: number; windowSeconds: number; refusal: string };
+
+/** Counts across replicas in Redis. While Redis is down, each process counts for itself. */
+export class RateLimit {
+  readonly #limiter: RateLimiterRedis;
+  readonly #refusal: string;
+
+  constructor(redis: Redis, { name, points, windowSeconds, refusal }: Rule) {
+    const limit = { keyPrefix: `rookery:${name}`, points, duration: windowSeconds };
+    this.#refusal = refusal;
+    this.#limiter = new RateLimiterRedis({
+      ...limit,
+      storeClient: redis.client,
+      useRedisPackage: true,
+      insuranceLimiter: new RateLimiterMemory(limit),
+    });
+  }
+
+  /** RATE_LIMITED, with the time to wait, once the key has used its points. */
+  async take(key: string): Promise<void> {
+    try {
+      await this.#limiter.consume(key);
+    } catch (refused) {
+      if (!(refused instanceof RateLimiterRes)) throw refused;
+      const retryAfterMs = Math.max(refused.msBeforeNext, 1);
+      const seconds = Math.ceil(retryAfterMs / 1000);
+      const wait = seconds > 90 ? `${Math.ceil(seconds / 60)} minutes` : `${seconds} s`;
+      throw new AppError('RATE_LIMITED', `${this.#refusal} Try again in ${wait}.`, {
+        retryAfterMs,
+      });
+    }
+  }
+
+  async giveBack(key: string): Promise<void> {
+    await this.#limiter.reward(key);
+  }
+
+  async reset(key: string): Promise<void> {
+    await this.#limiter.delete(key);
+  }
+}

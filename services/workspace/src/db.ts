@@ -1,0 +1,13 @@
+import { Injectable } from '@nestjs/common';
+import { Postgres } from '#libs/storage';
+import { type Prisma, PrismaClient } from './generated/client.ts';
+
+/** A transaction, or the client itself. */
+export type Tx = Prisma.TransactionClient;
+
+@Injectable()
+export class Db extends PrismaClient {
+  constructor(postgres: Postgres) {
+    super(postgres.prismaOptions());
+  }
+}

@@ -1,0 +1,134 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type acceptInvite,
+  type Actor,
+  AppError,
+  type Call,
+  type createInvite,
+  id,
+  type listInvites,
+  newAccount,
+  notFound,
+  parseInput,
+  readCursor,
+  requireRole,
+  type revokeInvite,
+  type Session,
+  toPage,
+} from '#libs/contracts';
+import { newId } from '#libs/storage';
+import { Db, type Tx } from '../db.ts';
+import { lockTeam, requirePerson, standingOf } from './access.ts';
+import { hashPassword, Passwords } from './passwords.ts';
+import { hashToken, newToken, startSession } from './tokens.ts';
+
+const INVITE_DAYS = 7;
+
+type Account = { id: string; name: string; email: string; passwordHash: string };
+
+@Injectable()
+export class InvitesService {
+  constructor(
+    private readonly db: Db,
+    private readonly passwords: Passwords,
+  ) {}
+
+  create({ actor, input: { email, role } }: Call<typeof createInvite>) {
+    const { teamId } = actor;
+    return this.db.$transaction(async (tx) => {
+      await lockTeam(tx, teamId);
+      requireRole(await requireAdmin(tx, actor), role);
+      if (await tx.membership.count({ where: { teamId, user: { email } } })) {
+        throw new AppError('CONFLICT', `${email} is already in the team.`);
+      }
+      const { token, stored } = newToken(INVITE_DAYS);
+      await tx.invite.deleteMany({ where: { teamId, email } });
+      await tx.invite.create({ data: { ...stored, teamId, email, role, invitedBy: actor.userId } });
+      return { token };
+    });
+  }
+
+  async list({ actor, input }: Call<typeof listInvites>) {
+    await requireAdmin(this.db, actor);
+    const where = { teamId: actor.teamId, expiresAt: { gt: new Date() } };
+    const rows = await this.db.invite.findMany({
+      where: { ...where, id: { gt: readCursor(input.after, id) ?? undefined } },
+      select: { id: true, email: true, role: true, expiresAt: true },
+      orderBy: { id: 'asc' },
+      take: input.first + 1,
+    });
+    const invites = rows.map((row) => ({ ...row, expiresAt: row.expiresAt.toISOString() }));
+    const totalCount = await this.db.invite.count({ where });
+    return { ...toPage(invites, input.first, (invite) => invite.id), totalCount };
+  }
+
+  async revoke({ actor, input }: Call<typeof revokeInvite>): Promise<null> {
+    await requireAdmin(this.db, actor);
+    const where = { id: input.id, teamId: actor.teamId };
+    if ((await this.db.invite.deleteMany({ where })).count === 0) throw notFound('invite');
+    return null;
+  }
+
+  async preview(token: string) {
+    const { team, email } = await findOpen(this.db, token);
+    return { teamName: team.name, email, hasAccount: await this.canSignIn(email) };
+  }
+
+  async accept(call: Call<typeof acceptInvite>): Promise<Session> {
+    const { token } = call.input;
+    const { teamId, email } = await findOpen(this.db, token);
+    const account = await this.identify(call, email);
+    return this.db.$transaction(async (tx) => {
+      await lockTeam(tx, teamId);
+      const invite = await findOpen(tx, token);
+      await tx.invite.delete({ where: { id: invite.id } });
+      await tx.user.createMany({ data: account, skipDuplicates: true });
+      // Another team's invite may have made an account for this address in the meantime.
+      if (!(await tx.user.count({ where: { id: account.id } }))) throw signInFirst(email);
+      await tx.membership.create({ data: { teamId, userId: account.id, role: invite.role } });
+      return startSession(tx, teamId, account.id);
+    });
+  }
+
+  /** An admin sees the token too, so it never opens an account that exists. */
+  private async identify({ actor, input }: Call<typeof acceptInvite>, email: string) {
+    const user: Account | null = await this.db.user.findUnique({ where: { email } });
+    if (!user) {
+      const { name, password } = parseInput(newAccount, input);
+      return { id: newId(), name, email, passwordHash: await hashPassword(password) };
+    }
+    if (actor?.userId === user.id) {
+      requirePerson(actor);
+      return user;
+    }
+    if (await this.canSignIn(email)) throw signInFirst(email);
+    // Someone who is in no team cannot sign in, so their password stands in for a session.
+    if (await this.passwords.matches({ ...input, email }, user.passwordHash)) return user;
+    throw new AppError('UNAUTHENTICATED', `${email} has an account already. Enter its password.`);
+  }
+
+  private async canSignIn(email: string): Promise<boolean> {
+    return (await this.db.membership.count({ where: { user: { email } } })) > 0;
+  }
+}
+
+async function requireAdmin(db: Tx, actor: Actor) {
+  requirePerson(actor);
+  const standing = await standingOf(db, actor);
+  requireRole(standing, 'ADMIN');
+  return standing;
+}
+
+async function findOpen(db: Tx, token: string) {
+  const invite = await db.invite.findUnique({
+    where: { hash: hashToken(token), expiresAt: { gt: new Date() } },
+    include: { team: true },
+  });
+  if (invite) return invite;
+  const message = 'This invite has been used, withdrawn or has expired. Ask for a new one.';
+  throw new AppError('NOT_FOUND', message);
+}
+
+function signInFirst(email: string): AppError {
+  return new AppError('UNAUTHENTICATED', `Sign in as ${email}, then open the invite again.`);
+}

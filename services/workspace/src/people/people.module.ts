@@ -1,0 +1,22 @@
+import { Module } from '@nestjs/common';
+import { provideRedis } from '#libs/storage';
+import { InvitesService } from './invites.service.ts';
+import { MembersService } from './members.service.ts';
+import { Passwords } from './passwords.ts';
+import { PeopleHandlers } from './people.handlers.ts';
+import { SessionsService } from './sessions.service.ts';
+import { TeamsService } from './teams.service.ts';
+
+@Module({
+  controllers: [PeopleHandlers],
+  providers: [
+    provideRedis,
+    Passwords,
+    TeamsService,
+    SessionsService,
+    MembersService,
+    InvitesService,
+  ],
+  exports: [MembersService],
+})
+export class PeopleModule {}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { emailAddress, newPassword } from '#libs/contracts';
+import { sharedSettings } from '#libs/runtime';
+
+const MASTER_KEY_ERROR = 'must be 32 bytes in base64, such as `openssl rand -base64 32` prints';
+
+/** A contract's field, with a message that reads well after the setting's name. */
+function settingOf(field: z.ZodType<string>, error: string) {
+  return z
+    .string()
+    .refine((value) => field.safeParse(value).success, { error, abort: true })
+    .transform((value) => field.parse(value));
+}
+
+export const settings = z
+  .object({
+    DATABASE_URL: sharedSettings.DATABASE_URL,
+    REDIS_URL: sharedSettings.REDIS_URL,
+    ROOKERY_BLOB_DIR: sharedSettings.ROOKERY_BLOB_DIR,
+    ROOKERY_ALLOW_HOSTS: sharedSettings.ROOKERY_ALLOW_HOSTS,
+    ROOKERY_MASTER_KEY: z
+      .string(MASTER_KEY_ERROR)
+      .trim()
+      .regex(/^[\w+/-]{43}=?$/, MASTER_KEY_ERROR),
+    ROOKERY_ADMIN_EMAIL: settingOf(emailAddress, 'must be an email address').optional(),
+    ROOKERY_ADMIN_PASSWORD: settingOf(newPassword, 'must have 8 to 1000 characters').optional(),
+    ROOKERY_SETUP_TOKEN: z.string().trim().min(16, 'must have at least 16 characters').optional(),
+  })
+  .refine((given) => !given.ROOKERY_ADMIN_EMAIL === !given.ROOKERY_ADMIN_PASSWORD, {
+    path: ['ROOKERY_ADMIN_EMAIL'],
+    error: 'and ROOKERY_ADMIN_PASSWORD must be set together',
+  });
+export type Settings = z.infer<typeof settings>;
