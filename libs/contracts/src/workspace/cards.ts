@@ -37,11 +37,11 @@ export const getCards = operation({
   output: z.array(card),
 });
 
-/** A page for each project, in order of position. It is empty if the caller may not see the project. */
+/** A page for each project, in the order asked. It is empty for one that the caller may not see. */
 export const listCards = operation({
   subject: 'workspace.card.list',
   input: z.object({ projectIds: byIds.shape.ids, ...pageInput }),
-  output: z.array(page(card).extend({ projectId: id })),
+  output: z.array(page(card)),
 });
 
 export const readBoard = operation({

@@ -10,8 +10,7 @@ import {
   type Role,
 } from '#libs/contracts';
 import { type ChangeLog, Outbox, Postgres, Writes } from '#libs/storage';
-import { Db } from '../db.ts';
-import type { Prisma } from '../generated/client.ts';
+import { Db, type Tx } from '../db.ts';
 
 const ADMIT = `
   WITH member AS (
@@ -26,7 +25,7 @@ const ADMIT = `
 
 /** The write path for the team's content. Work is given the actor with its present role. */
 @Injectable()
-export class WorkspaceWrites extends Writes<Prisma.TransactionClient> {
+export class WorkspaceWrites extends Writes<Tx> {
   constructor(
     private readonly db: Db,
     postgres: Postgres,
@@ -38,7 +37,7 @@ export class WorkspaceWrites extends Writes<Prisma.TransactionClient> {
   /** A viewer is refused last, and rolled back, so that what they may not see stays NOT_FOUND. */
   override run<In extends z.ZodType, Out extends z.ZodType>(
     call: Call<Operation<In, Out>>,
-    work: (tx: Prisma.TransactionClient, log: ChangeLog, actor: Actor) => Promise<z.output<Out>>,
+    work: (tx: Tx, log: ChangeLog, actor: Actor) => Promise<z.output<Out>>,
   ): Promise<z.output<Out>> {
     return super.run(call, async (tx, log, actor) => {
       const output = await work(tx, log, actor);
@@ -56,7 +55,7 @@ export class WorkspaceWrites extends Writes<Prisma.TransactionClient> {
     return null;
   }
 
-  protected async admit(tx: Prisma.TransactionClient, actor: Actor): Promise<Actor> {
+  protected async admit(tx: Tx, actor: Actor): Promise<Actor> {
     const [member] = await tx.$queryRawUnsafe<{ role: Role; passed: boolean }[]>(
       ADMIT,
       actor.teamId,

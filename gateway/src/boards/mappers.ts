@@ -1,0 +1,1 @@
+export type { Card, Column, Project } from '#libs/contracts';

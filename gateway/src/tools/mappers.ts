@@ -1,0 +1,1 @@
+export type { Approval, ToolInfo as Tool } from '#libs/contracts';

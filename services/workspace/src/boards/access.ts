@@ -1,0 +1,54 @@
+import { type Actor, notFound, requireRole } from '#libs/contracts';
+import type { Work } from '../changes/items.ts';
+import { Prisma } from '../generated/client.ts';
+import { PROJECT, type ProjectRow } from './rows.ts';
+
+type Reach = { inTrash?: boolean };
+
+/** The actor and the people who will read what it is told. */
+export function readersOf({ userId, audience }: Actor): string[] {
+  return [...new Set([userId, ...(audience?.kind === 'people' ? audience.userIds : [])])];
+}
+
+/**
+ * The one access rule for boards, as a condition on a project `p`: the actor is in its team now,
+ * and it is open to the team or has the actor's whole audience as members.
+ */
+export function maySee(actor: Actor, { inTrash = false }: Reach = {}): Prisma.Sql {
+  const asMembers =
+    actor.audience?.kind === 'team'
+      ? Prisma.empty
+      : Prisma.sql`OR p.member_ids @> ${readersOf(actor)}::uuid[]`;
+  return Prisma.sql`(
+    p.team_id = ${actor.teamId}::uuid
+    AND (p.visibility = 'TEAM' ${asMembers})
+    ${inTrash ? Prisma.empty : Prisma.sql`AND p.deleted_at IS NULL`}
+    AND EXISTS (SELECT FROM workspace.memberships
+      WHERE team_id = ${actor.teamId}::uuid AND user_id = ${actor.userId}::uuid))`;
+}
+
+const projectOf = {
+  project: (id: string) => Prisma.sql`${id}::uuid`,
+  column: (id: string) =>
+    Prisma.sql`(SELECT project_id FROM workspace.columns WHERE id = ${id}::uuid)`,
+  card: (id: string) => Prisma.sql`(SELECT project_id FROM workspace.cards WHERE id = ${id}::uuid)`,
+};
+
+/**
+ * Locks the board that an item is on, for an actor who may change it. Every write but a new card
+ * starts here, so they take turns and each reads what the last one left.
+ */
+export async function lockBoard(
+  { tx, actor }: Work,
+  kind: keyof typeof projectOf,
+  id: string,
+  reach?: Reach,
+): Promise<ProjectRow> {
+  const [project] = await tx.$queryRaw<ProjectRow[]>`
+    SELECT ${PROJECT} FROM workspace.projects p
+    WHERE p.id = ${projectOf[kind](id)} AND ${maySee(actor, reach)}
+    FOR NO KEY UPDATE OF p`;
+  if (!project) throw notFound(kind);
+  requireRole(actor, 'MEMBER');
+  return project;
+}

@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+import { ChangesHandlers } from './changes.handlers.ts';
+import { ChangesService } from './changes.service.ts';
+import { WritesModule } from './writes.module.ts';
+
+@Module({ imports: [WritesModule], controllers: [ChangesHandlers], providers: [ChangesService] })
+export class ChangesModule {}
