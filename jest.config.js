@@ -7,7 +7,7 @@ export default {
   globalSetup: './deploy/test/global-setup.ts',
   globalTeardown: './deploy/test/global-teardown.ts',
   extensionsToTreatAsEsm: ['.ts'],
-  testEnvironmentOptions: { customExportConditions: ['source', 'node', 'node-addons'] },
+  testEnvironmentOptions: { customExportConditions: ['rookery-source', 'node', 'node-addons'] },
   transform: {
     '\\.ts$': [
       '@swc/jest',
