@@ -7,7 +7,7 @@ import { packageRoot } from '../bootstrap/package-root.js';
 import { prepare } from '../bootstrap/prepare.js';
 import { chosenDataFolder } from './data-folder.ts';
 import { serveWebFromSource } from './dev-web.ts';
-import { announce, launch } from './launch.ts';
+import { announce, launch, linkTo } from './launch.ts';
 import { runUntilSignalled } from './until-signalled.ts';
 
 /** A save, a formatter or a checkout changes several files within this time. */
@@ -48,5 +48,5 @@ await runUntilSignalled(async (started) => {
     await prepare([buildServer], process.env);
     await rookery.restartServices();
   });
-  announce(rookery, address.url, dataFolder);
+  announce(linkTo(address.url, rookery.setupToken), dataFolder);
 });

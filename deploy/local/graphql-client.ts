@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SetupError } from '#libs/programs';
 
 const TIMEOUT_MS = 30_000;
 
@@ -22,7 +23,7 @@ export function graphqlClient(url: string, token?: string): Request {
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     const body = reply.parse(await response.json());
-    if (body.errors) throw new Error(body.errors.map((error) => error.message).join('; '));
+    if (body.errors) throw new SetupError(body.errors.map((error) => error.message).join('; '));
     return data.parse(body.data);
   };
 }

@@ -48,10 +48,12 @@ export async function launch(started: AsyncDisposableStack, wanted: Hosting): Pr
   };
 }
 
-/** Tells the user where to go. `url` is given apart for a web client that is served elsewhere. */
-export function announce({ setupToken }: Launched, url: string, dataFolder: string): void {
-  const link = setupToken ? `Create your account: ${url}/setup#${setupToken}` : `Open it: ${url}`;
-  console.log(`\nRookery is ready. ${link}\nIts data is in ${dataFolder}. Ctrl-C stops it.\n`);
+export function announce(nextStep: string, dataFolder: string): void {
+  console.log(`\nRookery is ready. ${nextStep}\nIts data is in ${dataFolder}. Ctrl-C stops it.\n`);
+}
+
+export function linkTo(url: string, setupToken: string | undefined): string {
+  return setupToken ? `Create your account at ${url}/setup#${setupToken}` : `Open ${url}`;
 }
 
 /** Starts each server that no setting names, and gives the settings that name them. */

@@ -1,10 +1,10 @@
 import { chosenDataFolder } from './data-folder.ts';
-import { announce, launch } from './launch.ts';
+import { announce, launch, linkTo } from './launch.ts';
 import { runUntilSignalled } from './until-signalled.ts';
 
 await runUntilSignalled(async (started) => {
   const dataFolder = chosenDataFolder();
   const split = process.argv.includes('--split');
   const rookery = await launch(started, { dataFolder, split, env: process.env });
-  announce(rookery, rookery.url, dataFolder);
+  announce(linkTo(rookery.url, rookery.setupToken), dataFolder);
 });
