@@ -5,6 +5,7 @@ import pg from 'pg';
 import type { ServiceName } from '#libs/contracts';
 import { ConfigError, Log, Resources, SETTINGS } from '#libs/runtime';
 import { migrate, schemaOf } from './migrations.ts';
+import { type RawSql, rawSqlOn } from './raw-sql.ts';
 
 /** Prisma writes a new text for each length of an IN list, so long ones are not kept prepared. */
 const MAX_PREPARED_ARGUMENTS = 32;
@@ -34,6 +35,27 @@ export class Postgres {
   async query<Row extends object>(text: string, values: unknown[] = []): Promise<Row[]> {
     const { rows } = await this.#pool.query<Row>({ name: statementName(text), text, values });
     return rows;
+  }
+
+  /** Like Prisma's own, for work that is all SQL and on a path where Prisma's cost shows. */
+  async $transaction<T>(work: (tx: RawSql) => Promise<T>): Promise<T> {
+    const client = await this.#pool.connect();
+    let broken = false;
+    // The pool listens only to idle connections, and an unheard error would end the process.
+    const discard = () => (broken = true);
+    client.on('error', discard);
+    try {
+      await client.query('BEGIN');
+      const result = await work(rawSqlOn(client, statementName));
+      await client.query('COMMIT');
+      return result;
+    } catch (error) {
+      await client.query('ROLLBACK').catch(discard);
+      throw error;
+    } finally {
+      client.off('error', discard);
+      client.release(broken);
+    }
   }
 }
 

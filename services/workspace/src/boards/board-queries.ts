@@ -1,24 +1,24 @@
 import { type Actor, AppError } from '#libs/contracts';
-import type { Tx } from '../db.ts';
+import type { RawSql } from '#libs/storage';
 import { Prisma } from '../generated/client.ts';
 import { maySee } from './access.ts';
 import { CARD, type CardRow, COLUMN, type ColumnRow, PROJECT, type ProjectRow } from './rows.ts';
 
-export function findProjects(db: Tx, actor: Actor, ids: string[]) {
+export function findProjects(db: RawSql, actor: Actor, ids: string[]) {
   return db.$queryRaw<ProjectRow[]>`
     SELECT ${PROJECT} FROM workspace.projects p
     WHERE p.id = ANY(${ids}::uuid[]) AND ${maySee(actor)}`;
 }
 
 /** Left to right. */
-export function findColumns(db: Tx, actor: Actor, by: 'id' | 'project_id', ids: string[]) {
+export function findColumns(db: RawSql, actor: Actor, by: 'id' | 'project_id', ids: string[]) {
   return db.$queryRaw<ColumnRow[]>`
     SELECT ${COLUMN} FROM workspace.columns l JOIN workspace.projects p ON p.id = l.project_id
     WHERE l.${Prisma.raw(by)} = ANY(${ids}::uuid[]) AND l.deleted_at IS NULL AND ${maySee(actor)}
     ORDER BY l.position, l.id`;
 }
 
-export function findCards(db: Tx, actor: Actor, ids: string[], { inTrash = false } = {}) {
+export function findCards(db: RawSql, actor: Actor, ids: string[], { inTrash = false } = {}) {
   return db.$queryRaw<CardRow[]>`
     SELECT ${CARD} FROM workspace.cards c JOIN workspace.projects p ON p.id = c.project_id
     WHERE c.id = ANY(${ids}::uuid[]) AND (${inTrash} OR c.deleted_at IS NULL) AND ${maySee(actor)}`;
@@ -26,7 +26,7 @@ export function findCards(db: Tx, actor: Actor, ids: string[], { inTrash = false
 
 /** How many cards each project or column has. One with none is left out. */
 export async function countCards(
-  db: Tx,
+  db: RawSql,
   actor: Actor,
   by: 'project_id' | 'column_id',
   ids: string[],

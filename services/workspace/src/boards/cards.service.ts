@@ -14,7 +14,7 @@ import {
 } from '#libs/contracts';
 import { newId } from '#libs/storage';
 import { createItems, reviseItem, type Revision, type Work } from '../changes/items.ts';
-import { WorkspaceWrites } from '../changes/workspace-writes.ts';
+import { SqlWrites } from '../changes/workspace-writes.ts';
 import { lockBoard } from './access.ts';
 import { findCards, findColumns, pickColumn } from './board-queries.ts';
 import { placeCard, placeNewCard } from './card-places.ts';
@@ -28,7 +28,7 @@ type CardCall = Call<Operation<Operation['input'], (typeof updateCard)['output']
 
 @Injectable()
 export class CardsService {
-  constructor(private readonly writes: WorkspaceWrites) {}
+  constructor(private readonly writes: SqlWrites) {}
 
   create(call: Call<typeof createCard>) {
     const { input } = call;

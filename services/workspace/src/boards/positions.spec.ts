@@ -9,9 +9,9 @@ function insert(items, index) {
   return shifted.length;
 }
 
-it('puts an item strictly between its neighbours, among ties too', () => {
+it('puts an item strictly between its neighbours, among ties too', async () => {
   const tied = fc.array(fc.constantFrom('Zz', 'a0', 'a0V', 'a1', 'a1zzzzzzzzzzzzzz', 'a2'));
-  fc.assert(
+  await fc.assert(
     fc.property(tied, fc.array(fc.nat(), { maxLength: 40 }), (keys, spots) => {
       const items = keys.toSorted().map((position) => ({ position }));
       for (const spot of spots) {

@@ -14,6 +14,7 @@ import {
 import { newId } from '#libs/storage';
 import { createItems, reviseItem, type Work } from '../changes/items.ts';
 import { WorkspaceWrites } from '../changes/workspace-writes.ts';
+import type { Tx } from '../db.ts';
 import { lockBoard, readersOf } from './access.ts';
 import { countCards } from './board-queries.ts';
 import { columnKind, projectKind, type ProjectRow } from './rows.ts';
@@ -88,7 +89,7 @@ export class ProjectsService {
   }
 }
 
-async function wordingOf({ tx, actor }: Work) {
+async function wordingOf({ tx, actor }: Work<Tx>) {
   const where = { id: actor.userId };
   const { locale } = await tx.user.findUniqueOrThrow({ where, select: { locale: true } });
   return wordingFor(locale);
@@ -96,7 +97,7 @@ async function wordingOf({ tx, actor }: Work) {
 
 /** Whoever changes who sees a project is a member afterwards, so nobody locks themselves out. */
 async function newAccess(
-  { tx, actor }: Work,
+  { tx, actor }: Work<Tx>,
   project: ProjectRow,
   { visibility = project.visibility, memberIds }: Call<typeof updateProject>['input'],
 ): Promise<Partial<ProjectRow>> {

@@ -1,9 +1,8 @@
 import type { Actor, ChangeAction, EntityType } from '#libs/contracts';
-import { changedFields, type ChangeLog, type Fields } from '#libs/storage';
-import type { Tx } from '../db.ts';
+import { changedFields, type ChangeLog, type Fields, type RawSql } from '#libs/storage';
 
 /** A write under way. */
-export type Work = { tx: Tx; log: ChangeLog; actor: Actor };
+export type Work<Tx extends RawSql = RawSql> = { tx: Tx; log: ChangeLog; actor: Actor };
 
 /** Anything in the workspace that has versions and a trash, as JSON values. */
 export type Item = { id: string; version: number; deletedAt: string | null };

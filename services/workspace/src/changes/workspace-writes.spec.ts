@@ -55,7 +55,7 @@ const waitingForLocks = (count) =>
   );
 
 beforeAll(async () => {
-  stack = await startStack([service]);
+  stack = await startStack([service], { ROOKERY_LOG_LEVEL: 'silent' });
 });
 afterAll(() => stack.stop());
 
@@ -91,6 +91,20 @@ describe('a key', () => {
     expect(await call(updateCard, { id, title: 'Two' }, { key: 'k' })).toEqual(first);
     expect(await titles()).toEqual(['Three']);
   });
+});
+
+it('loses only the write whose connection breaks', async () => {
+  await withClient(stack.env.DATABASE_URL, async (client) => {
+    await client.query('BEGIN');
+    await client.query('SELECT FROM workspace.projects WHERE id = $1 FOR UPDATE', [projectId]);
+    const broken = add('One', { key: 'k' }).catch((error) => error.code);
+    await waitingForLocks(1);
+    await stack.sql(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+      WHERE datname = current_database() AND wait_event_type = 'Lock'`);
+    expect(await broken).toBe('UNAVAILABLE');
+  });
+  await add('One', { key: 'k' });
+  expect(await titles()).toEqual(['One']);
 });
 
 describe('the change log', () => {

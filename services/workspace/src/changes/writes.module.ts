@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { Outbox } from '#libs/storage';
-import { WorkspaceWrites } from './workspace-writes.ts';
+import { SqlWrites, WorkspaceWrites } from './workspace-writes.ts';
 
-/** Import it to inject `WorkspaceWrites`. */
-@Module({ providers: [Outbox, WorkspaceWrites], exports: [WorkspaceWrites] })
+/** Import it to inject `WorkspaceWrites` or `SqlWrites`. */
+@Module({ providers: [Outbox, WorkspaceWrites, SqlWrites], exports: [WorkspaceWrites, SqlWrites] })
 export class WritesModule {}
