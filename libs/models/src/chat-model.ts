@@ -8,7 +8,12 @@ export type ToolCall = { id: string; name: string; arguments: string };
 export type Image = { mediaType: string; base64: string };
 
 /** What a provider demands back (reasoning, signatures). Sent only to the model with this `key`. */
-export type Replay = { key: string; data: unknown };
+export type Replay = {
+  key: string;
+  data: unknown;
+  /** It is not bound to the history before it, so it stays valid when that is compacted. */
+  portable?: boolean;
+};
 
 export type ModelMessage =
   | { role: 'user'; text: string; images?: Image[] }

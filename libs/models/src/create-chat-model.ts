@@ -1,0 +1,44 @@
+import type { Outbound } from '#libs/outbound';
+import { costAtPricesUsd, knownContextWindow, listedCostUsd } from './catalogue.ts';
+import type { ChatModel } from './chat-model.ts';
+import { type ModelEndpoint, resolveEndpoint } from './endpoint.ts';
+import { ModelError } from './model-error.ts';
+import { chatWire } from './openai/chat.ts';
+import { preparePrompt } from './prompt.ts';
+import type { Provider } from './providers.ts';
+import { ReplyBuilder } from './reply-builder.ts';
+import type { Wire } from './wire.ts';
+
+const wires: Record<Provider['wire'], Wire> = {
+  chat: chatWire,
+  responses: chatWire,
+  anthropic: chatWire,
+  gemini: chatWire,
+};
+
+/** Does no I/O. Throws a `ModelError` for an unknown provider or a base URL that is no URL. */
+export function createChatModel(endpoint: ModelEndpoint, outbound: Outbound): ChatModel {
+  const settings = resolveEndpoint(endpoint);
+  const { prices } = endpoint;
+  return {
+    key: settings.key,
+    provider: endpoint.provider,
+    name: endpoint.model,
+    contextWindow: endpoint.contextWindow ?? knownContextWindow(settings),
+    costUsd: (usage) => (prices ? costAtPricesUsd(prices, usage) : listedCostUsd(settings, usage)),
+    async reply(request, options) {
+      const { signal } = options;
+      const prompt = preparePrompt(request, settings);
+      const reply = new ReplyBuilder(request, settings, options);
+      try {
+        await wires[settings.preset.wire]({ settings, outbound, signal }, prompt, reply);
+      } catch (error) {
+        signal.throwIfAborted();
+        // Only the usage follows the finish reason, and that can be estimated.
+        const lostOnlyUsage = reply.finish && error instanceof ModelError && error.retryable;
+        if (!lostOnlyUsage) throw error;
+      }
+      return reply.build();
+    },
+  };
+}

@@ -1,0 +1,7 @@
+export type * from './chat-model.ts';
+export { createChatModel } from './create-chat-model.ts';
+export type { ModelEndpoint, Prices } from './endpoint.ts';
+export { ModelError, type ModelErrorKind } from './model-error.ts';
+export { problemCodeOf } from './problem-code.ts';
+export { findProvider, type Provider, providers } from './providers.ts';
+export { estimateMessageTokens, estimateRequestTokens, estimateTokens } from './tokens.ts';
