@@ -1,4 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import {
   createCard,
   createProject,
@@ -126,7 +129,7 @@ describe("a run's changes", () => {
 
 describe('workspaceEvents', () => {
   const watching = [];
-  afterEach(() => Promise.all(watching.splice(0).map((watch) => watch.close())));
+  afterEach(() => Promise.all(watching.splice(0).map((live) => live.close())));
 
   /** Gives the events that follow the first, once earlier changes have all gone out. */
   async function watch(person) {
@@ -184,5 +187,26 @@ describe('workspaceEvents', () => {
     const live = await watch(viewer);
     await member.mutate('updateProject', { id, ...change() });
     await eventually(() => expect(live.stale()).toBe(true));
+  });
+
+  it('is stale, and goes on, after the gateway loses its connection to NATS', async () => {
+    const url = new URL(stack.env.NATS_URL);
+    const target = { host: url.hostname, port: Number(url.port) };
+    let link;
+    const relay = createServer((socket) => {
+      link = socket;
+      pipeline(socket, connect(target), socket, () => {});
+    }).listen(0, '127.0.0.1');
+    await once(relay, 'listening');
+    url.port = relay.address().port;
+    await stack.stopService(gateway);
+    await stack.start(gateway, { NATS_URL: url.href });
+
+    const live = await watch(viewer);
+    link.destroy();
+    await eventually(() => expect(live.stale()).toBe(true));
+    await newProject(member, { name: 'After' });
+    await live.sees({ label: 'After' });
+    relay.close();
   });
 });

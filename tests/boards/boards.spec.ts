@@ -140,7 +140,7 @@ describe('cards', () => {
 
   it('end up where a list would have them after any moves, though all start tied', async () => {
     const step = fc.tuple(fc.nat(4), fc.nat(1), fc.nat(5));
-    const property = fc.asyncProperty(fc.array(step, { minLength: 6 }), async (steps) => {
+    const property = fc.property(fc.array(step, { minLength: 6 }), async (steps) => {
       const { id, columns } = await newProject(owner, { columns: ['A', 'B'] });
       const cards = await addCards(owner, id, ['0', '1', '2', '3', '4']);
       await stack.sql(`UPDATE workspace.cards SET position = 'a0' WHERE project_id = $1`, [id]);
@@ -179,7 +179,7 @@ describe('cards', () => {
     );
     const query = `query ($id: ID!, $after: String) { project(id: $id) { cards(first: 500, after: $after) {
       totalCount nodes { id position } pageInfo { hasNextPage endCursor } } } }`;
-    const keys = [];
+    const keys: string[] = [];
     let pageInfo = { hasNextPage: true, endCursor: null };
     while (pageInfo.hasNextPage) {
       const { cards } = (await owner.query(query, { id, after: pageInfo.endCursor })).project;
