@@ -4,10 +4,22 @@ import { type ChangeLog, Outbox, Postgres, Writes } from '#libs/storage';
 import { Db, type Tx } from '../db.ts';
 import type { Approval, ApprovalStatus } from '../generated/client.ts';
 
+const SWEEP_SIZE = 500;
+
 @Injectable()
 export class ApprovalWrites extends Writes<Tx> {
-  constructor(db: Db, postgres: Postgres, outbox: Outbox) {
+  constructor(
+    private readonly db: Db,
+    postgres: Postgres,
+    outbox: Outbox,
+  ) {
     super(db, postgres, outbox);
+  }
+
+  async expireLapsed(): Promise<void> {
+    const where = { status: 'PENDING', expiresAt: { lte: new Date() } } as const;
+    const lapsed = await this.db.approval.findMany({ where, take: SWEEP_SIZE });
+    for (const approval of lapsed) await this.expire(approval);
   }
 
   /** Marks an approval whose time is up, unless it has been used or changed meanwhile. */

@@ -15,7 +15,6 @@ import type { Approval as Row, Prisma } from '../generated/client.ts';
 import { ApprovalWrites, changeStatus } from './approval-writes.ts';
 
 const SWEEP_MS = 2000;
-const SWEEP_SIZE = 500;
 
 /** People's side of approvals. */
 @Injectable()
@@ -27,11 +26,7 @@ export class ApprovalsService implements OnApplicationBootstrap {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.chores.every('approval expiry', SWEEP_MS, async () => {
-      const where = { status: 'PENDING', expiresAt: { lte: new Date() } } as const;
-      const lapsed = await this.db.approval.findMany({ where, take: SWEEP_SIZE });
-      for (const approval of lapsed) await this.writes.expire(approval);
-    });
+    this.chores.every('approval expiry', SWEEP_MS, () => this.writes.expireLapsed());
   }
 
   async get(actor: Actor, ids: string[]): Promise<Approval[]> {
