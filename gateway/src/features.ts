@@ -1,13 +1,25 @@
+import { agentResolvers } from './agents/resolvers.ts';
 import { boardResolvers } from './boards/resolvers.ts';
+import { budgetResolvers } from './budgets/resolvers.ts';
 import { changeResolvers } from './changes/resolvers.ts';
+import { conversationResolvers } from './conversations/resolvers.ts';
 import type { Resolvers } from './generated/resolvers.ts';
+import { fileResolvers } from './files/resolvers.ts';
+import { modelResolvers } from './models/resolvers.ts';
 import { peopleResolvers } from './people/resolvers.ts';
+import { runResolvers } from './runs/resolvers.ts';
 import { toolResolvers } from './tools/resolvers.ts';
 
 /** One line for each feature. Several may add fields to the same type. */
 export const features: Resolvers[] = [
+  agentResolvers,
+  budgetResolvers,
+  conversationResolvers,
+  runResolvers,
   boardResolvers,
   changeResolvers,
   toolResolvers,
+  fileResolvers,
+  modelResolvers,
   peopleResolvers,
 ];

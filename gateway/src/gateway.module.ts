@@ -1,16 +1,19 @@
 import { Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
+import { provideBlobs } from '#libs/blobs';
 import { provideRedis } from '#libs/storage';
 import { Callers } from './callers/callers.ts';
+import { FilesController } from './files/files.controller.ts';
 import { GraphqlController } from './graphql/graphql.controller.ts';
 import { GraphqlSockets } from './graphql/sockets.ts';
 import { ErrorFilter } from './http/error.filter.ts';
 import { HealthController } from './http/health.controller.ts';
 
 @Module({
-  controllers: [GraphqlController, HealthController],
+  controllers: [GraphqlController, FilesController, HealthController],
   providers: [
     provideRedis,
+    provideBlobs,
     Callers,
     GraphqlSockets,
     { provide: APP_FILTER, useClass: ErrorFilter },

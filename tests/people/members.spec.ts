@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { checkMembers, getUsers } from '#libs/contracts';
-import { ApiClient, PASSWORD, startStack } from '#libs/testing';
+import { ApiClient, expectRefusal, PASSWORD, startStack } from '#libs/testing';
 import { service as gateway } from '../../gateway/src/index.ts';
 import { service as workspace } from '../../services/workspace/src/index.ts';
 
@@ -8,7 +8,6 @@ let stack;
 beforeAll(async () => (stack = await startStack([gateway, workspace])));
 afterAll(() => stack.stop());
 
-const refused = (promise, code) => expect(promise).rejects.toMatchObject({ code });
 const newEmail = () => `${randomUUID()}@example.com`;
 const invite = async (by, email = newEmail(), role = 'MEMBER') =>
   (await by.mutate('createInvite', { email, role }, 'token')).token;
@@ -30,7 +29,7 @@ describe('invites', () => {
       hasAccount: false,
     });
     expect(JSON.stringify(await stack.sql('SELECT * FROM workspace.invites'))).not.toContain(token);
-    await refused(accept(stack.anonymous(), token, 'short'), 'INVALID');
+    await expectRefusal(accept(stack.anonymous(), token, 'short'), 'INVALID');
 
     const results = await Promise.allSettled([1, 2, 3].map(() => accept(stack.anonymous(), token)));
     const joined = results.filter(({ status }) => status === 'fulfilled');
@@ -39,8 +38,8 @@ describe('invites', () => {
       '{ viewer { role isOperator team { id } } }',
     );
     expect(viewer).toEqual({ role: 'VIEWER', isOperator: false, team: { id: owner.teamId } });
-    await refused(stack.anonymous().query(preview), 'NOT_FOUND');
-    await refused(invite(owner, email), 'CONFLICT');
+    await expectRefusal(stack.anonymous().query(preview), 'NOT_FOUND');
+    await expectRefusal(invite(owner, email), 'CONFLICT');
   });
 
   it('stops working when it expires, is withdrawn or is replaced', async () => {
@@ -58,31 +57,31 @@ describe('invites', () => {
     const { invites } = await owner.query('{ invites { totalCount nodes { id email } } }');
     expect(invites).toMatchObject({ totalCount: 1, nodes: [{ email: repeated }] });
     const revoke = `mutation { revokeInvite(id: "${invites.nodes[0].id}") }`;
-    await refused(stranger.query(revoke), 'NOT_FOUND');
+    await expectRefusal(stranger.query(revoke), 'NOT_FOUND');
     await owner.query(revoke);
-    for (const token of tokens) await refused(accept(stack.anonymous(), token), 'NOT_FOUND');
+    for (const token of tokens) await expectRefusal(accept(stack.anonymous(), token), 'NOT_FOUND');
   });
 
   it('never gives more than its sender may give, then or now', async () => {
     const owner = await stack.newTeam();
     const [admin, member] = [await stack.invite(owner, 'ADMIN'), await stack.invite(owner)];
-    await refused(invite(member), 'FORBIDDEN');
-    await refused(member.query('{ invites { totalCount } }'), 'FORBIDDEN');
-    await refused(invite(admin, newEmail(), 'OWNER'), 'FORBIDDEN');
-    await refused(invite(admin, 'not an address'), 'INVALID');
+    await expectRefusal(invite(member), 'FORBIDDEN');
+    await expectRefusal(member.query('{ invites { totalCount } }'), 'FORBIDDEN');
+    await expectRefusal(invite(admin, newEmail(), 'OWNER'), 'FORBIDDEN');
+    await expectRefusal(invite(admin, 'not an address'), 'INVALID');
     const token = await invite(admin, newEmail(), 'ADMIN');
     await setRole(owner, admin, 'MEMBER');
-    await refused(accept(stack.anonymous(), token), 'NOT_FOUND');
+    await expectRefusal(accept(stack.anonymous(), token), 'NOT_FOUND');
   });
 
   it('adds an existing account only for its holder, who can then switch teams', async () => {
     const [owner, other] = [await stack.newTeam(), await stack.newTeam()];
     const switchTo = (teamId) =>
       other.query(`mutation { switchTeam(teamId: "${teamId}") { token } }`);
-    await refused(switchTo(owner.teamId), 'NOT_FOUND');
+    await expectRefusal(switchTo(owner.teamId), 'NOT_FOUND');
     const token = await invite(owner, other.email);
-    await refused(accept(stack.anonymous(), token), 'UNAUTHENTICATED');
-    await refused(accept(owner, token), 'UNAUTHENTICATED');
+    await expectRefusal(accept(stack.anonymous(), token), 'UNAUTHENTICATED');
+    await expectRefusal(accept(owner, token), 'UNAUTHENTICATED');
     expect((await accept(other, token, '')).user).toMatchObject({ id: other.id, name: other.name });
 
     const viewerOf = async (session) =>
@@ -103,7 +102,7 @@ describe('invites', () => {
     const member = await stack.invite(owner);
     await remove(owner, member);
     const token = await invite(owner, member.email);
-    await refused(accept(stack.anonymous(), token, 'another password'), 'UNAUTHENTICATED');
+    await expectRefusal(accept(stack.anonymous(), token, 'another password'), 'UNAUTHENTICATED');
     expect((await accept(stack.anonymous(), token)).user.id).toBe(member.id);
   });
 });
@@ -124,18 +123,21 @@ describe('members', () => {
     const ids = [...first.nodes, ...second.nodes].map(({ user }) => user.id);
     expect(ids).toEqual([(await stack.operator()).id, owner.id, member.id]);
     expect(second).toMatchObject({ totalCount: 3, pageInfo: { hasNextPage: false } });
-    await refused(list('nonsense'), 'INVALID');
+    await expectRefusal(list('nonsense'), 'INVALID');
   });
 
   it('keeps roles within the rights of whoever changes them', async () => {
     const [owner, stranger] = [await stack.newTeam(), await stack.newTeam()];
     const [admin, member] = [await stack.invite(owner, 'ADMIN'), await stack.invite(owner)];
-    await refused(setRole(member, member, 'ADMIN'), 'FORBIDDEN');
-    await refused(setRole(admin, admin, 'OWNER'), 'FORBIDDEN');
-    await refused(setRole(admin, owner, 'VIEWER'), 'FORBIDDEN');
-    await refused(remove(admin, owner), 'FORBIDDEN');
-    await refused(remove(stranger, member), 'NOT_FOUND');
-    await refused(owner.query('mutation { createTeam(name: "Mine") { token } }'), 'FORBIDDEN');
+    await expectRefusal(setRole(member, member, 'ADMIN'), 'FORBIDDEN');
+    await expectRefusal(setRole(admin, admin, 'OWNER'), 'FORBIDDEN');
+    await expectRefusal(setRole(admin, owner, 'VIEWER'), 'FORBIDDEN');
+    await expectRefusal(remove(admin, owner), 'FORBIDDEN');
+    await expectRefusal(remove(stranger, member), 'NOT_FOUND');
+    await expectRefusal(
+      owner.query('mutation { createTeam(name: "Mine") { token } }'),
+      'FORBIDDEN',
+    );
     await setRole(admin, member, 'VIEWER');
     expect((await member.query('{ viewer { role } }')).viewer.role).toBe('VIEWER');
   });
@@ -157,8 +159,8 @@ describe('members', () => {
     const userIds = [member.id, owner.id, owner.id];
     await owner.call(checkMembers, { userIds });
     await remove(owner, member);
-    await refused(member.query('{ me { id } }'), 'UNAUTHENTICATED');
-    await refused(owner.call(checkMembers, { userIds }), 'NOT_FOUND');
+    await expectRefusal(member.query('{ me { id } }'), 'UNAUTHENTICATED');
+    await expectRefusal(owner.call(checkMembers, { userIds }), 'NOT_FOUND');
     expect(await owner.call(getUsers, { ids: [member.id, stranger.id] })).toEqual([
       { id: member.id, name: member.name, email: member.email },
     ]);
@@ -179,7 +181,7 @@ describe('members', () => {
       { name: ' ' },
       { name: null },
     ]) {
-      await refused(update(input), 'INVALID');
+      await expectRefusal(update(input), 'INVALID');
     }
   });
 });

@@ -37,22 +37,26 @@ function frameworkRefusal(error: unknown): AppError | undefined {
 }
 
 /** Answers in GraphQL's form at /graphql, and with `{ error: { code, message } }` elsewhere. */
+export function sendError(reply: FastifyReply, error: AppError): void {
+  const { code, message, retryAfterMs } = error;
+  if (retryAfterMs) void reply.header('retry-after', retryAfter(retryAfterMs));
+  if (code === 'UNAUTHENTICATED') void reply.header('www-authenticate', 'Bearer');
+  const inGraphql = reply.request.routeOptions.url === '/graphql';
+  void reply
+    .status(statuses[code])
+    .header('cache-control', 'no-store')
+    .type('application/json')
+    .send(inGraphql ? { errors: [formatAppError(error)] } : { error: { code, message } });
+}
+
 @Catch()
 export class ErrorFilter implements ExceptionFilter {
   constructor(private readonly log: Log) {}
 
   catch(thrown: unknown, host: ArgumentsHost): void {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
+    // A client that left in the middle of its request is no fault of ours.
     if (reply.raw.destroyed) return;
-    const error = frameworkRefusal(thrown) ?? toAppError(thrown, this.log);
-    const { code, message, retryAfterMs } = error;
-    if (retryAfterMs) void reply.header('retry-after', retryAfter(retryAfterMs));
-    if (code === 'UNAUTHENTICATED') void reply.header('www-authenticate', 'Bearer');
-    const inGraphql = reply.request.routeOptions.url === '/graphql';
-    void reply
-      .status(statuses[code])
-      .header('cache-control', 'no-store')
-      .type('application/json')
-      .send(inGraphql ? { errors: [formatAppError(error)] } : { error: { code, message } });
+    sendError(reply, frameworkRefusal(thrown) ?? toAppError(thrown, this.log));
   }
 }

@@ -3,13 +3,21 @@ import { fastifyHelmet } from '@fastify/helmet';
 import type { DynamicModule } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { z } from 'zod';
+import { AppError } from '#libs/contracts';
 import { ConfigError, nestOptions } from '#libs/runtime';
+import { leaveUploadsUnparsed } from '../files/files.controller.ts';
 import { MAX_BODY_BYTES } from '../graphql/limits.ts';
 import type { Settings } from '../settings.ts';
+import { sendError } from './error.filter.ts';
 import { webClient } from './web-client.ts';
 
 const STOP_GRACE_MS = 5000;
 const IDLE_POLL_MS = 20;
+/** Ends an upload that has stalled. One that keeps moving may take any time. */
+const SILENCE_MS = 120_000;
+
+const systemError = z.object({ syscall: z.string(), code: z.string() });
 
 const securityHeaders = {
   contentSecurityPolicy: {
@@ -32,6 +40,9 @@ const securityHeaders = {
 export async function listen(root: DynamicModule, settings: Settings) {
   const adapter = new FastifyAdapter({
     bodyLimit: MAX_BODY_BYTES,
+    connectionTimeout: SILENCE_MS,
+    frameworkErrors: (_error, _request, reply) =>
+      sendError(reply, new AppError('INVALID', 'This is not a valid address.')),
     trustProxy: settings.ROOKERY_TRUST_PROXY,
   });
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
@@ -39,6 +50,7 @@ export async function listen(root: DynamicModule, settings: Settings) {
     bodyParser: false,
   });
   await app.register(fastifyHelmet, securityHeaders);
+  leaveUploadsUnparsed(adapter.getInstance());
   await app.init();
   void app.register(webClient, { folder: settings.ROOKERY_WEB_DIR });
   const { ROOKERY_HOST: host, ROOKERY_PORT: port } = settings;
@@ -52,11 +64,12 @@ export async function listen(root: DynamicModule, settings: Settings) {
 }
 
 function explainListenFailure(cause: unknown, host: string, port: number): unknown {
-  if (!(cause instanceof Object && 'syscall' in cause && 'code' in cause)) return cause;
+  const code = systemError.safeParse(cause).data?.code;
+  if (!code) return cause;
   const message =
-    cause.code === 'EADDRINUSE'
+    code === 'EADDRINUSE'
       ? `Port ${port} is in use. Stop what uses it, or set ROOKERY_PORT to another.`
-      : `Cannot listen on ${host}:${port} (${String(cause.code)}). Check ROOKERY_HOST and ROOKERY_PORT.`;
+      : `Cannot listen on ${host}:${port} (${code}). Check ROOKERY_HOST and ROOKERY_PORT.`;
   return new ConfigError(message, { cause });
 }
 

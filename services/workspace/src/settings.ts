@@ -1,8 +1,11 @@
 import { z } from 'zod';
-import { emailAddress, newPassword } from '#libs/contracts';
+import { emailAddress, modelKey, modelUrl, newPassword } from '#libs/contracts';
+import { findProvider, providers } from '#libs/models';
 import { sharedSettings } from '#libs/runtime';
 
 const MASTER_KEY_ERROR = 'must be 32 bytes in base64, such as `openssl rand -base64 32` prints';
+export const DEFAULT_PROVIDER = 'openai-compatible';
+const offered = providers.filter(({ hidden }) => !hidden).map(({ id }) => id);
 
 /** A contract's field, with a message that reads well after the setting's name. */
 function settingOf(field: z.ZodType<string>, error: string) {
@@ -25,9 +28,27 @@ export const settings = z
     ROOKERY_ADMIN_EMAIL: settingOf(emailAddress, 'must be an email address').optional(),
     ROOKERY_ADMIN_PASSWORD: settingOf(newPassword, 'must have 8 to 1000 characters').optional(),
     ROOKERY_SETUP_TOKEN: z.string().trim().min(16, 'must have at least 16 characters').optional(),
+    LLM_PROVIDER: z
+      .string()
+      .trim()
+      .refine(findProvider, `must be one of ${offered.join(', ')}`)
+      .optional(),
+    LLM_BASE_URL: modelUrl.optional(),
+    LLM_API_KEY: modelKey.optional(),
+    LLM_MODEL: z.string().trim().optional(),
   })
   .refine((given) => !given.ROOKERY_ADMIN_EMAIL === !given.ROOKERY_ADMIN_PASSWORD, {
     path: ['ROOKERY_ADMIN_EMAIL'],
     error: 'and ROOKERY_ADMIN_PASSWORD must be set together',
+  })
+  .superRefine(({ LLM_PROVIDER, LLM_BASE_URL, LLM_API_KEY, LLM_MODEL }, context) => {
+    const provider = findProvider(LLM_PROVIDER ?? DEFAULT_PROVIDER);
+    if (!provider || !(LLM_PROVIDER || LLM_BASE_URL || LLM_API_KEY || LLM_MODEL)) return;
+    const demand = (name: string, message: string) =>
+      context.addIssue({ code: 'custom', path: [name], message });
+    if (!LLM_MODEL) demand('LLM_MODEL', 'must be set along with the other LLM_ settings');
+    if (LLM_BASE_URL) return;
+    if (!provider.baseUrl) demand('LLM_BASE_URL', `must be set for the provider ${provider.id}`);
+    if (provider.needsKey && !LLM_API_KEY) demand('LLM_API_KEY', `must be set for ${provider.id}`);
   });
 export type Settings = z.infer<typeof settings>;

@@ -1,8 +1,12 @@
 import { Module } from '@nestjs/common';
 import { BoardsModule } from './boards/boards.module.ts';
 import { ChangesModule } from './changes/changes.module.ts';
+import { FilesModule } from './files/files.module.ts';
+import { ModelsModule } from './models/models.module.ts';
 import { PeopleModule } from './people/people.module.ts';
 import { StorageModule } from './storage.module.ts';
 
-@Module({ imports: [StorageModule, BoardsModule, ChangesModule, PeopleModule] })
+@Module({
+  imports: [StorageModule, BoardsModule, ChangesModule, FilesModule, ModelsModule, PeopleModule],
+})
 export class WorkspaceModule {}

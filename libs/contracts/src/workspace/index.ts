@@ -4,3 +4,5 @@ export * from './change-log.ts';
 export * from './columns.ts';
 export * from './projects.ts';
 export * from './people.ts';
+export * from './files.ts';
+export * from './models.ts';

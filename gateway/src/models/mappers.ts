@@ -1,0 +1,1 @@
+export type { Model, ModelRoute } from '#libs/contracts';

@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { provideOutbound } from '#libs/outbound';
+import { WritesModule } from '../changes/writes.module.ts';
+import { KeyVault } from './key-vault.ts';
+import { ModelTester } from './model-tester.ts';
+import { ModelsHandlers } from './models.handlers.ts';
+import { ModelsService } from './models.service.ts';
+import { Shelves } from './shelves.ts';
+
+@Module({
+  imports: [WritesModule],
+  controllers: [ModelsHandlers],
+  providers: [provideOutbound, KeyVault, Shelves, ModelsService, ModelTester],
+})
+export class ModelsModule {}
