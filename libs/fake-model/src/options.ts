@@ -1,5 +1,5 @@
 /** A provider on the Chat Completions wire whose own demands the fake adds to the common ones. */
-export type Dialect = 'openai' | 'deepseek' | 'kimi' | 'minimax' | 'openrouter' | 'gemini';
+export type Dialect = 'openai' | 'deepseek' | 'kimi' | 'minimax' | 'openrouter' | 'gemini' | 'vllm';
 
 export type FakeModelOptions = {
   /** Any other key is refused. Without it, any key will do. */

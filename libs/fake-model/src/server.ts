@@ -7,12 +7,15 @@ import { countTokens, PrefixCache } from './prefix.ts';
 import type { FakeRequest } from './request.ts';
 import { checkRequest, checkTools, readJson, Refusal, refuseIf } from './rules.ts';
 import type { Turn } from './turns.ts';
+import { anthropicWire } from './wires/anthropic.ts';
 import { chatWire } from './wires/chat.ts';
+import { geminiWire } from './wires/gemini.ts';
+import { responsesWire } from './wires/responses.ts';
 import type { Context, Wire } from './wires/wire.ts';
 
 export type Responder = (request: FakeRequest) => Turn | Promise<Turn>;
 
-const WIRES = [chatWire];
+const WIRES = [chatWire, responsesWire, anthropicWire, geminiWire];
 const DEFAULT_CONTEXT_WINDOW = 1_000_000;
 
 export async function startFakeModel(options: FakeModelOptions = {}): Promise<FakeModel> {

@@ -4,13 +4,12 @@ import type { TokenUsage } from './chat-model.ts';
 import type { Prices, Settings } from './endpoint.ts';
 
 const DEFAULT_CONTEXT_WINDOW = 128_000;
-const require = createRequire(import.meta.url);
+const load: (name: string) => typeof GenAiPrices = createRequire(import.meta.url);
 let catalogue: typeof GenAiPrices | undefined;
 
 function lookUp({ preset, baseUrl, model }: Settings, usage: GenAiPrices.Usage) {
   // Its data takes 40 ms and 18 MB to load, which services that only list the presets never need.
-  const { calcPrice, findProvider }: typeof GenAiPrices =
-    (catalogue ??= require('@pydantic/genai-prices'));
+  const { calcPrice, findProvider } = (catalogue ??= load('@pydantic/genai-prices'));
   const provider =
     findProvider({ providerApiUrl: baseUrl.href }) ??
     (preset.catalogueId ? findProvider({ providerId: preset.catalogueId }) : undefined);

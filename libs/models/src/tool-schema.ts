@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from './json.ts';
+import { isList, isObject, type JsonObject } from './json.ts';
 
 // Past either limit a schema accepts anything. The tool still checks its real input.
 const MAX_DEPTH = 24;
@@ -22,7 +22,7 @@ type Walk = { root: JsonObject; typed: boolean; refsLeft: number; openRefs: Set<
 export function normaliseSchema(schema: JsonObject, typed: boolean): JsonObject {
   const walk = { root: schema, typed, refsLeft: MAX_INLINED_REFS, openRefs: new Set(['#']) };
   const { anyOf, enum: _values, not: _excluded, ...root } = rewrite(schema, walk, 0);
-  const branches = Array.isArray(anyOf) ? anyOf.filter(isObject) : [];
+  const branches = isList(anyOf) ? anyOf.filter(isObject) : [];
   return { ...root, type: 'object', properties: unitedProperties([root, ...branches]) };
 }
 
@@ -34,7 +34,7 @@ function rewrite(node: unknown, walk: Walk, depth: number): JsonObject {
   const entries = Object.entries(flat)
     .filter(([key]) => !DROPPED.has(key))
     .map(([key, value]): [string, unknown] => {
-      if (SCHEMA_LISTS.has(key) && Array.isArray(value)) return [key, value.map(child)];
+      if (SCHEMA_LISTS.has(key) && isList(value)) return [key, value.map(child)];
       if (!isObject(value)) return [key, value];
       if (ONE_SCHEMA.has(key)) return [key, child(value)];
       if (!SCHEMA_MAPS.has(key)) return [key, value];
@@ -51,7 +51,7 @@ function rewrite(node: unknown, walk: Walk, depth: number): JsonObject {
 function flatten(node: JsonObject, walk: Walk, opened: string[], depth: number): JsonObject {
   const { $ref, allOf, ...own } = node;
   if (depth > MAX_DEPTH) return own;
-  const parts: unknown[] = Array.isArray(allOf) ? [...allOf] : [];
+  const parts: unknown[] = isList(allOf) ? [...allOf] : [];
   if (typeof $ref === 'string' && !walk.openRefs.has($ref) && walk.refsLeft-- > 0) {
     walk.openRefs.add($ref);
     opened.push($ref);
@@ -67,7 +67,7 @@ function resolve(ref: string, root: JsonObject): unknown {
   const steps = ref.slice(2).split('/');
   return steps.reduce<unknown>((node, step) => {
     const name = step.replaceAll('~1', '/').replaceAll('~0', '~');
-    if (Array.isArray(node)) return node[Number(name)];
+    if (isList(node)) return node[Number(name)];
     return isObject(node) && Object.hasOwn(node, name) ? node[name] : undefined;
   }, root);
 }
@@ -77,7 +77,7 @@ function merge(base: JsonObject, over: JsonObject): JsonObject {
   if (isObject(base.properties) && isObject(over.properties)) {
     merged.properties = { ...base.properties, ...over.properties };
   }
-  if (Array.isArray(base.required) && Array.isArray(over.required)) {
+  if (isList(base.required) && isList(over.required)) {
     merged.required = [...new Set([...base.required, ...over.required])];
   }
   return merged;
@@ -86,15 +86,16 @@ function merge(base: JsonObject, over: JsonObject): JsonObject {
 /** Replaces the forms of older drafts, and those that some provider refuses. */
 function modernise({ oneOf, ...node }: JsonObject): JsonObject {
   if (oneOf) node.anyOf ??= oneOf;
-  if (Array.isArray(node.items)) [node.prefixItems, node.items] = [node.items, {}];
+  if (isList(node.items)) [node.prefixItems, node.items] = [node.items, {}];
   if (typeof node.exclusiveMinimum === 'boolean') delete node.exclusiveMinimum;
   if (typeof node.exclusiveMaximum === 'boolean') delete node.exclusiveMaximum;
-  if ([node.type].flat().includes('array') && !isObject(node.items)) node.items = {};
+  const needsItems = 'items' in node || [node.type].flat().includes('array');
+  if (needsItems && !isObject(node.items)) node.items = {};
   const { properties, required, type, anyOf } = node;
-  if (Array.isArray(required) && isObject(properties)) {
-    node.required = required.filter((name) => Object.hasOwn(properties, name));
+  if (isList(required) && isObject(properties)) {
+    node.required = required.filter((name) => Object.hasOwn(properties, String(name)));
   } else delete node.required;
-  if (!Array.isArray(anyOf) || !type) return node;
+  if (!isList(anyOf) || !type) return node;
   // A type may not stand beside `anyOf`, so it moves into the branches, unless they only refine it.
   if (isObject(properties) && !anyOf.some(addsFields)) delete node.anyOf;
   else {
@@ -112,7 +113,7 @@ function withType(node: JsonObject, { typed }: Walk): JsonObject {
   if (!typed || node.type || node.anyOf) return node;
   if (node.properties) return { type: 'object', ...node };
   if (node.items) return { type: 'array', ...node };
-  const sample: unknown = Array.isArray(node.enum) ? node.enum[0] : node.const;
+  const sample: unknown = isList(node.enum) ? node.enum[0] : node.const;
   const known = ['string', 'number', 'boolean'].includes(typeof sample);
   return known ? { type: typeof sample, ...node } : { ...node, anyOf: ANY_TYPE };
 }
@@ -122,10 +123,12 @@ function unitedProperties(branches: JsonObject[]): JsonObject {
   const fields = branches.flatMap(({ properties }) =>
     isObject(properties) ? Object.entries(properties) : [],
   );
-  const united = [...Map.groupBy(fields, ([name]) => name)].map(([name, found]) => {
-    if (found.length === 1) return [name, found[0]?.[1]];
-    const forms = [...new Map(found.map(([, form]) => [JSON.stringify(form), form])).values()];
-    return [name, forms.length === 1 ? forms[0] : { anyOf: forms }];
-  });
+  const united = [...Map.groupBy(fields, ([name]) => name)].map(
+    ([name, found]): [string, unknown] => {
+      if (found.length === 1) return [name, found[0]?.[1]];
+      const forms = [...new Map(found.map(([, form]) => [JSON.stringify(form), form])).values()];
+      return [name, forms.length === 1 ? forms[0] : { anyOf: forms }];
+    },
+  );
   return Object.fromEntries(united);
 }

@@ -14,10 +14,12 @@ function client(...allowHosts) {
 
 async function site(answer = (_, response) => response.end('hello')) {
   const seen = [];
-  const server = createServer(async (request, response) => {
+  const server = createServer((request, response) => {
     const { method, headers, socket } = request;
-    seen.push({ method, headers, socket, body: await text(request) });
-    answer(request, response);
+    void text(request).then((body) => {
+      seen.push({ method, headers, socket, body });
+      answer(request, response);
+    });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   cleanups.push(() => server.close().closeAllConnections());

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { toBlock } from '../prefix.ts';
 import type { FakeMessage, RequestView } from '../request.ts';
 import { anyObject, cacheControl, filledText, parseBody, refuseIf } from '../rules.ts';
+import { checkCallSignature } from './gemini.ts';
 import { imageUrl } from './openai.ts';
 import { type Context, sign } from './wire.ts';
 
@@ -136,7 +137,7 @@ function checkAssistant(message: Assistant, model: string, context: Context): vo
   }
   const reasoning = reasoningOf(message);
   refuseIf(dialect === 'openai' && reasoning !== undefined, "Unknown field: 'reasoning_content'.");
-  const idPattern = dialect === 'kimi' ? /^[\w.:-]+$/ : /^[\w-]{1,40}$/;
+  const idPattern = dialect === 'kimi' || dialect === 'vllm' ? /^[\w.:-]+$/ : /^[\w-]{1,40}$/;
   for (const { id, function: call, extra_content: extra } of message.tool_calls ?? []) {
     refuseIf(!idPattern.test(id), `Invalid call id: ${id}`);
     const issued = reasoningByCall.get(id);
@@ -146,10 +147,6 @@ function checkAssistant(message: Assistant, model: string, context: Context): vo
       (issued !== undefined && reasoning !== issued);
     refuseIf(missing, 'The reasoning_content of a tool call must be passed back to the API.');
     if (dialect !== 'gemini' || id !== message.tool_calls?.[0]?.id) continue;
-    const signature = extra?.google.thought_signature;
-    const valid = [sign(model, call.name), 'skip_thought_signature_validator'].includes(
-      signature ?? '',
-    );
-    refuseIf(!valid, 'Function call is missing a thought_signature.');
+    checkCallSignature(model, call.name, extra?.google.thought_signature);
   }
 }

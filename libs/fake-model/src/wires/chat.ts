@@ -85,7 +85,7 @@ function encoder({ model, body }: FakeRequest, { dialect }: Context): Encoder {
     finish(outcome) {
       const asked =
         isRecord(body) && isRecord(body.stream_options) && body.stream_options.include_usage;
-      const usage = asked && outcome.usage && JSON.stringify(usageBody(outcome.usage, dialect));
+      const usage = asked && outcome.usage ? JSON.stringify(usageBody(outcome.usage, dialect)) : '';
       const last = delta({}, `"${finishReason(outcome)}"`);
       return `${endThought()}${last}${usage ? `${head}[],"usage":${usage}}\n\n` : ''}data: [DONE]\n\n`;
     },

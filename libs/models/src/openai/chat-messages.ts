@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Settings } from '../endpoint.ts';
+import { standInSignature } from '../gemini/signatures.ts';
 import type { JsonObject } from '../json.ts';
 import { type AssistantTurn, type Prompt, resultText, turnsToMark } from '../prompt.ts';
 import { dataUrl } from './post.ts';
@@ -40,7 +41,7 @@ export function chatMessages({ system, turns }: Prompt, settings: Settings): Jso
       }));
       messages.push({ role: 'user', content: content(turn.text, marked, images) });
     } else if (turn.role === 'assistant') {
-      const message = assistantMessage(turn, missingReasoning);
+      const message = assistantMessage(turn, settings.model, missingReasoning);
       // A server that has sent the field once may insist on it in every later tool turn.
       if (message.reasoning_content !== undefined) missingReasoning ??= ' ';
       messages.push(message);
@@ -54,7 +55,11 @@ export function chatMessages({ system, turns }: Prompt, settings: Settings): Jso
   return messages;
 }
 
-function assistantMessage(turn: AssistantTurn, missingReasoning: string | undefined): JsonObject {
+function assistantMessage(
+  turn: AssistantTurn,
+  model: string,
+  missingReasoning: string | undefined,
+): JsonObject {
   const replay = turn.replay ? chatReplay.safeParse(turn.replay).data : undefined;
   const content = (replay?.thinkBlock ?? '') + turn.text;
   const message: JsonObject = { role: 'assistant', content: content || null, ...replay?.fields };
@@ -64,7 +69,12 @@ function assistantMessage(turn: AssistantTurn, missingReasoning: string | undefi
     id: call.id,
     type: 'function',
     function: { name: call.name, arguments: call.arguments },
-    extra_content: replay?.callExtras?.[index] ?? undefined,
+    extra_content: replay?.callExtras?.[index] ?? standInExtra(model, index),
   }));
   return message;
+}
+
+function standInExtra(model: string, callIndex: number): JsonObject | undefined {
+  const signature = standInSignature(model, callIndex);
+  return signature ? { google: { thought_signature: signature } } : undefined;
 }

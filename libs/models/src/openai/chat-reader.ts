@@ -3,7 +3,7 @@ import type { ToolCall } from '../chat-model.ts';
 import type { Settings } from '../endpoint.ts';
 import { parseEvent } from '../event-stream.ts';
 import { brokenStream, overflow } from '../failures.ts';
-import type { JsonObject } from '../json.ts';
+import { isObject, type JsonObject, parseJson } from '../json.ts';
 import type { ReplyBuilder } from '../reply-builder.ts';
 import type { ChatReplay } from './chat-messages.ts';
 import { cacheCounts, tokenCount } from './post.ts';
@@ -133,12 +133,16 @@ export class ChatReader {
     const { id, index } = part;
     const name = part.function?.name;
     const atIndex = this.#calls.filter((open) => (index ?? open.index) === open.index);
-    const last = atIndex.findLast(({ call }) => call.id === id) ?? atIndex.at(-1);
-    if (!name) return last ?? (id ? undefined : this.#calls.at(-1));
-    if (!last?.call.name) return last;
+    const last =
+      atIndex.findLast(({ call }) => call.id === id) ??
+      atIndex.at(-1) ??
+      (id || name ? undefined : this.#calls.at(-1));
+    if (!last) return undefined;
     const { call } = last;
-    const restarts = piece.startsWith('{') && call.arguments.trimEnd().endsWith('}');
-    return (id && id !== call.id) || name !== call.name || restarts ? undefined : last;
+    const newId = id && call.id && id !== call.id;
+    if (name && call.name && (newId || name !== call.name)) return undefined;
+    const mayStartAnother = piece.startsWith('{') || (newId && !piece);
+    return mayStartAnother && isWhole(call.arguments) ? undefined : last;
   }
 
   #readUsage(usage: z.infer<typeof usageSchema>): void {
@@ -173,4 +177,8 @@ export class ChatReader {
     const needed = Object.keys(fields).length > 0 || thinkBlock || callExtras;
     return needed ? { data: { fields, thinkBlock, callExtras }, portable: !signed } : undefined;
   }
+}
+
+function isWhole(json: string): boolean {
+  return json.trimEnd().endsWith('}') && isObject(parseJson(json));
 }
