@@ -24,6 +24,8 @@ export type Quirks = {
   callIdPattern?: RegExp;
   /** Calls in the history are refused unless the request also offers tools. */
   callsNeedTools?: boolean;
+  /** Its default is one call at a time. */
+  asksForParallelCalls?: boolean;
   /** Every schema must state a type. */
   typedSchemas?: boolean;
   extraBody?: Record<string, unknown>;
@@ -125,8 +127,7 @@ export const providers: Provider[] = [
     needsKey: true,
     suggestedModels: ['qwen-plus', 'qwen-flash', 'qwen3-max'],
     takesImages: VISION_MODELS,
-    // Its default is one call at a time.
-    extraBody: { parallel_tool_calls: true },
+    asksForParallelCalls: true,
   },
   {
     id: 'kimi',

@@ -14,7 +14,7 @@ export const chatWire: Wire = async (attempt, prompt, reply) => {
     stream_options: { include_usage: true },
     [settings.preset.outputLimitField ?? 'max_tokens']: settings.maxOutputTokens,
     // Several servers refuse an empty list.
-    tools: tools.length > 0 ? tools : undefined,
+    ...(tools.length > 0 && { parallel_tool_calls: settings.preset.asksForParallelCalls, tools }),
     messages: chatMessages(prompt, settings),
   });
   const reader = new ChatReader(settings, reply);
