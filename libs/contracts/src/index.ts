@@ -8,5 +8,6 @@ export * from './health.ts';
 export * from './loopscope/index.ts';
 export * from './operation.ts';
 export * from './pages.ts';
+export * from './plain-schema.ts';
 export * from './tools/index.ts';
 export * from './workspace/index.ts';

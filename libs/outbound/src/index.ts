@@ -1,2 +1,3 @@
 export { BlockedError } from './guard.ts';
 export { Outbound, type OutboundRequest, type OutboundResponse } from './outbound.ts';
+export { provideOutbound } from './provide-outbound.ts';

@@ -1,1 +1,5 @@
+export * from './agents.ts';
+export * from './budgets.ts';
+export * from './conversations.ts';
+export * from './run-events.ts';
 export * from './runs.ts';

@@ -1,6 +1,6 @@
 import * as contracts from '#libs/contracts';
 import { AppError, clip, type Operation, type ToolInfo, type ToolOptions } from '#libs/contracts';
-import { type PlainSchema, plainSchemaOf } from './plain-schema.ts';
+import { type PlainSchema, plainSchemaOf } from '#libs/contracts';
 
 export type Tool = ToolOptions<unknown> & { operation: Operation; inputSchema: PlainSchema };
 

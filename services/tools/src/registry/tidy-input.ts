@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AppError, clip } from '#libs/contracts';
-import type { PlainSchema } from './plain-schema.ts';
+import type { PlainSchema } from '#libs/contracts';
 
 /**
  * A model's arguments as it meant them. Many fill every optional field, with null, "" or [] for

@@ -53,7 +53,7 @@ CREATE TABLE "agent_loop"."members" (
     "conversation_id" UUID NOT NULL,
     "user_id" UUID NOT NULL,
     "pinned" BOOLEAN NOT NULL DEFAULT false,
-    "archived_at_seq" INTEGER,
+    "archived" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "members_pkey" PRIMARY KEY ("conversation_id","user_id")
 );
@@ -92,7 +92,6 @@ CREATE TABLE "agent_loop"."runs" (
     "seq" INTEGER NOT NULL,
     "last_message_id" UUID NOT NULL,
     "previous_id" UUID,
-    "seen_seq" INTEGER,
     "compacted" BOOLEAN NOT NULL DEFAULT false,
     "status" "agent_loop"."run_status" NOT NULL DEFAULT 'QUEUED',
     "fence" INTEGER NOT NULL DEFAULT 0,
@@ -109,6 +108,7 @@ CREATE TABLE "agent_loop"."runs" (
     "problem" TEXT,
     "problem_code" TEXT,
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "started_at" TIMESTAMPTZ(3),
     "ended_at" TIMESTAMPTZ(3),
 
     CONSTRAINT "runs_pkey" PRIMARY KEY ("id")
@@ -185,7 +185,10 @@ CREATE INDEX "runs_conversation_id_agent_id_seq_idx" ON "agent_loop"."runs"("con
 CREATE INDEX "runs_team_id_id_idx" ON "agent_loop"."runs"("team_id", "id");
 
 -- CreateIndex
-CREATE INDEX "runs_active" ON "agent_loop"."runs"("team_id", "user_id") WHERE (ended_at IS NULL);
+CREATE INDEX "runs_active_in_conversation" ON "agent_loop"."runs"("conversation_id") WHERE (ended_at IS NULL);
+
+-- CreateIndex
+CREATE INDEX "runs_active_for_person" ON "agent_loop"."runs"("user_id") WHERE (ended_at IS NULL);
 
 -- CreateIndex
 CREATE INDEX "spends_team_id_day_idx" ON "agent_loop"."spends"("team_id", "day");

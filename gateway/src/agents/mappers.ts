@@ -1,0 +1,1 @@
+export type { Agent } from '#libs/contracts';

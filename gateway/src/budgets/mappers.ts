@@ -1,0 +1,1 @@
+export type { Budget, Spending } from '#libs/contracts';

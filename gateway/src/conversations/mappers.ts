@@ -1,0 +1,1 @@
+export type { Conversation, Message, SentMessage } from '#libs/contracts';

@@ -1,0 +1,38 @@
+import { Module } from '@nestjs/common';
+import { provideBlobs } from '#libs/blobs';
+import { provideOutbound } from '#libs/outbound';
+import { providePostgres } from '#libs/storage';
+import { AgentsHandlers } from './agents/agents.handlers.ts';
+import { AgentsService } from './agents/agents.service.ts';
+import { BudgetsHandlers } from './budgets/budgets.handlers.ts';
+import { BudgetsService } from './budgets/budgets.service.ts';
+import { ConversationsHandlers } from './conversations/conversations.handlers.ts';
+import { ConversationsService } from './conversations/conversations.service.ts';
+import { MessagesService } from './conversations/messages.service.ts';
+import { Sender } from './conversations/sender.ts';
+import { Titles } from './conversations/titles.ts';
+import { Db } from './db.ts';
+import { RunSignals } from './log/run-signals.ts';
+import { Setups } from './log/setups.ts';
+import { StepWriter } from './log/step-writer.ts';
+import { RunControl } from './runs/run-control.ts';
+import { RunReader } from './runs/run-reader.ts';
+import { RunsHandlers } from './runs/runs.handlers.ts';
+import { RunsService } from './runs/runs.service.ts';
+import { Claims } from './worker/claims.ts';
+import { Inbox } from './worker/inbox.ts';
+import { LoopBuilder } from './worker/loop-builder.ts';
+import { RunDriver } from './worker/run-driver.ts';
+import { Worker } from './worker/worker.ts';
+
+const storage = [providePostgres('agent-loop'), Db, provideBlobs];
+const stepLog = [StepWriter, Setups, RunSignals];
+const conversations = [ConversationsService, MessagesService, Sender, Titles];
+const runs = [RunsService, RunControl, RunReader];
+const worker = [Claims, RunDriver, LoopBuilder, Inbox, provideOutbound];
+
+@Module({
+  controllers: [AgentsHandlers, BudgetsHandlers, ConversationsHandlers, RunsHandlers, Worker],
+  providers: [storage, stepLog, AgentsService, BudgetsService, conversations, runs, worker].flat(),
+})
+export class AgentLoopModule {}

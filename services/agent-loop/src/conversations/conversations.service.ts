@@ -1,0 +1,183 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import {
+  type Actor,
+  AppError,
+  type Call,
+  checkMembers,
+  checkModel,
+  type Conversation,
+  type createConversation,
+  id as idField,
+  instant,
+  type listConversations,
+  MAX_CONVERSATION_MEMBERS,
+  readCursor,
+  type shareConversation,
+  shareFiles,
+  toPage,
+  type updateConversation,
+} from '#libs/contracts';
+import { Bus } from '#libs/runtime';
+import { newId } from '#libs/storage';
+import { AgentsService } from '../agents/agents.service.ts';
+import { Db, type Tx } from '../db.ts';
+import { RunSignals } from '../log/run-signals.ts';
+import { RunControl } from '../runs/run-control.ts';
+import {
+  findConversation,
+  openConversation,
+  requireIdle,
+  toConversation,
+  visibleTo,
+  withMemberIds,
+  type WithMembers,
+} from './conversation-access.ts';
+
+type Draft = Call<typeof createConversation>['input'];
+
+const listKey = z.tuple([z.boolean(), instant, idField]);
+
+@Injectable()
+export class ConversationsService {
+  constructor(
+    private readonly db: Db,
+    private readonly agents: AgentsService,
+    private readonly runs: RunControl,
+    private readonly signals: RunSignals,
+    private readonly bus: Bus,
+  ) {}
+
+  async get(actor: Actor, ids: string[]): Promise<Conversation[]> {
+    const where = { id: { in: ids }, ...visibleTo(actor) };
+    const rows = await this.db.conversation.findMany({ where, include: { members: true } });
+    return rows.map((row) => toConversation(actor, row));
+  }
+
+  async list({ actor, input }: Call<typeof listConversations>) {
+    const { teamId, userId } = actor;
+    const where = { userId, archived: input.archived ?? false, conversation: { teamId } };
+    const [rows, totalCount] = await Promise.all([
+      this.db.member.findMany({
+        where: { ...where, OR: listedAfter(readCursor(input.after, listKey)) },
+        orderBy: [
+          { pinned: 'desc' },
+          { conversation: { updatedAt: 'desc' } },
+          { conversationId: 'desc' },
+        ],
+        include: { conversation: { include: { members: true } } },
+        take: input.first + 1,
+      }),
+      this.db.member.count({ where }),
+    ]);
+    const nodes = rows.map(({ conversation }) => toConversation(actor, conversation));
+    const page = toPage(nodes, input.first, (node) => [node.pinned, node.updatedAt, node.id]);
+    return { ...page, totalCount };
+  }
+
+  async create(actor: Actor, draft: Draft): Promise<Conversation> {
+    if (draft.userIds?.length)
+      await this.bus.call(checkMembers, { userIds: draft.userIds }, { actor });
+    await this.checkModel(actor, draft.modelId);
+    return this.changed(actor, await this.insert(this.db, actor, draft));
+  }
+
+  /** For a draft whose people and model have been checked. */
+  async insert(tx: Tx, actor: Actor, draft: Draft) {
+    const memberIds = new Set([actor.userId, ...(draft.userIds ?? [])]);
+    const row = await tx.conversation.create({
+      data: {
+        id: newId(),
+        teamId: actor.teamId,
+        ownerId: actor.userId,
+        title: draft.title,
+        untitled: draft.title === '',
+        agentIds: await this.agents.choose(tx, actor, draft.agentIds ?? []),
+        modelId: draft.modelId,
+        members: { createMany: { data: [...memberIds].map((userId) => ({ userId })) } },
+      },
+      include: { members: true },
+    });
+    return withMemberIds(row);
+  }
+
+  async update({ actor, input }: Call<typeof updateConversation>): Promise<Conversation> {
+    const { id, title, modelId } = input;
+    await findConversation(this.db, actor, id);
+    await this.checkModel(actor, modelId);
+    const own = { pinned: input.pinned ?? undefined, archived: input.archived ?? undefined };
+    const row = await this.db.conversation.update({
+      where: { id },
+      data: {
+        ...(title && { title, untitled: false }),
+        modelId,
+        members: { updateMany: { where: { userId: actor.userId }, data: own } },
+      },
+      include: { members: true },
+    });
+    return this.changed(actor, row);
+  }
+
+  async share({ actor, input }: Call<typeof shareConversation>): Promise<Conversation> {
+    const { id, userIds } = input;
+    const { ownerId } = await findConversation(this.db, actor, id);
+    if (ownerId !== actor.userId) {
+      throw new AppError('FORBIDDEN', 'Only the person who started a conversation can share it.');
+    }
+    await this.bus.call(checkMembers, { userIds }, { actor });
+    const row = await this.db.$transaction(async (tx) => {
+      const { memberIds } = await openConversation(tx, actor, id);
+      await requireIdle(tx, id);
+      if (new Set([...memberIds, ...userIds]).size > MAX_CONVERSATION_MEMBERS) {
+        throw new AppError(
+          'TOO_LARGE',
+          `A conversation holds at most ${MAX_CONVERSATION_MEMBERS} people.`,
+        );
+      }
+      const data = userIds.map((userId) => ({ conversationId: id, userId }));
+      await tx.member.createMany({ data, skipDuplicates: true });
+      return findConversation(tx, actor, id);
+    });
+    await this.shareAttachments(actor, id, userIds);
+    return this.changed(actor, row);
+  }
+
+  async delete(actor: Actor, id: string): Promise<null> {
+    const row = await findConversation(this.db, actor, id);
+    const { userId } = actor;
+    const leaving = row.ownerId !== userId;
+    await this.runs.stopAll(actor, { conversationId: id, ...(leaving && { userId }) });
+    if (leaving) await this.db.member.deleteMany({ where: { conversationId: id, userId } });
+    else await this.db.conversation.deleteMany({ where: { id } });
+    this.changed(actor, row);
+    return null;
+  }
+
+  /** Tells the members, and gives the conversation as the actor sees it. */
+  changed(actor: Actor, row: WithMembers): Conversation {
+    const conversation = toConversation(actor, row);
+    this.signals.conversationChanged(row.teamId, row.id, conversation.memberIds);
+    return conversation;
+  }
+
+  private async checkModel(actor: Actor, id: string | null | undefined): Promise<void> {
+    if (id) await this.bus.call(checkModel, { id, shared: false }, { actor });
+  }
+
+  private async shareAttachments(actor: Actor, conversationId: string, userIds: string[]) {
+    const where = { conversationId, fileIds: { isEmpty: false } };
+    const messages = await this.db.message.findMany({ where, select: { fileIds: true } });
+    const ids = messages.flatMap(({ fileIds }) => fileIds);
+    if (ids.length > 0) await this.bus.call(shareFiles, { ids, userIds }, { actor });
+  }
+}
+
+function listedAfter(key: z.infer<typeof listKey> | null) {
+  if (!key) return undefined;
+  const [pinned, updatedAt, id] = key;
+  return [
+    ...(pinned ? [{ pinned: false }] : []),
+    { pinned, conversation: { updatedAt: { lt: updatedAt } } },
+    { pinned, conversation: { updatedAt }, conversationId: { lt: id } },
+  ];
+}

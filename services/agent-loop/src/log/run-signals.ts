@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { conversationChanged, hotline, id, runFrames, topic } from '#libs/contracts';
+import { Bus, Chores } from '#libs/runtime';
+import { showStep } from './shown-steps.ts';
+import type { LoggedStep, ReplyStep } from './steps.ts';
+
+/** Asks any worker to try to claim a run. Only a hint: the sweeper announces again what is missed. */
+export const runQueued = topic({
+  subject: 'runs',
+  stream: 'RUNS',
+  kind: 'queue',
+  maxAgeDays: 1,
+  message: z.object({ runId: id }),
+});
+
+/** The reply that is streaming, as it would be logged if it were stopped now, at the place `step`. */
+export type Draft = { step: number; reply: ReplyStep };
+
+/** Reaches the worker that holds a run. It answers with its draft, if it has one. */
+export const runWorkerLine = hotline({
+  subject: 'live.workers',
+  message: z.enum(['peek', 'stop']),
+  reply: z.custom<Draft>().nullable(),
+});
+
+/** What is said over NATS once something is committed. Losing any of it only causes a delay. */
+@Injectable()
+export class RunSignals {
+  constructor(
+    private readonly bus: Bus,
+    private readonly chores: Chores,
+  ) {}
+
+  announce(runId: string): void {
+    this.chores.start('announce', () => this.bus.streams.publish(runQueued, 'queued', { runId }));
+  }
+
+  logged(runId: string, from: number, steps: LoggedStep[]): void {
+    const sent = this.bus.signal(runFrames, runId, {
+      kind: 'logged',
+      from,
+      steps: steps.map(showStep),
+    });
+    // Followers see that they are behind, and fetch the steps.
+    if (!sent) this.logged(runId, from + steps.length, []);
+  }
+
+  conversationChanged(teamId: string, conversationId: string, userIds: string[]): void {
+    for (const userId of userIds) {
+      this.bus.signal(conversationChanged, `${teamId}.${userId}`, { conversationId });
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import type { Plan, ProblemCode, RunStatus, ToolOutcome } from '#libs/contracts';
+import type { Image, ModelMessage, ModelReply, TokenUsage } from '#libs/models';
+
+export type Problem = { code: ProblemCode; message: string };
+
+/** Why a request does not extend the one before it. */
+export type PrefixCause = 'first' | 'model' | 'setup' | 'audience' | 'compaction';
+
+export type Cost = { usage: TokenUsage; costUsd: number | null };
+export type CallPlace = { round: number; call: number };
+
+export type StatusStep = { kind: 'status'; status: RunStatus; problem?: Problem };
+
+/** `setup` is the hash of the system text and tools, and `model` is the model's key. */
+export type PrefixStep = { kind: 'prefix'; setup: string; model: string; cause: PrefixCause };
+
+/** What the model is told, as sent. `throughSeq` is the last message in it; the loop's own notes have none. */
+export type InputStep = { kind: 'input'; text: string; images?: Image[]; throughSeq?: number };
+
+export type ReplyStep = Omit<ModelReply, 'finish'> &
+  Cost & {
+    kind: 'reply';
+    round: number;
+    model: string;
+    finish: ModelReply['finish'] | 'stopped';
+  };
+
+export type ResultStep = CallPlace & {
+  kind: 'result';
+  outcome: ToolOutcome;
+  /** As sent to the model. */
+  text: string;
+  /** The result in full, where `text` is only its head. Not loaded with the history. */
+  whole?: string;
+  plan?: Plan;
+};
+
+/** `summary` and `kept` take the place of all the history before this step. */
+export type CompactionStep = Cost & {
+  kind: 'compaction';
+  summary: string;
+  kept: ModelMessage[];
+  plan: Plan;
+};
+
+/** A run is an append-only log of these. They are stored as JSON, so a change needs a migration. */
+export type Step =
+  | StatusStep
+  | PrefixStep
+  | InputStep
+  | ReplyStep
+  | ResultStep
+  | CompactionStep
+  | (CallPlace & { kind: 'approval'; approvalId: string })
+  | (CallPlace & { kind: 'question'; question: string; choices: string[] })
+  | { kind: 'retry'; round: number; reason: string; model: string; waitMs: number };
+
+/** `at` is in milliseconds since the epoch. */
+export type LoggedStep = Step & { at: number };
+
+export function stamp(steps: Step[]): LoggedStep[] {
+  const at = Date.now();
+  return steps.map((step) => ({ ...step, at }));
+}
+
+export function hasCost<Each extends Step>(step: Each): step is Each & Cost {
+  return step.kind === 'reply' || step.kind === 'compaction';
+}
+
+export function totalCost(costs: Cost[]): Cost {
+  const sum = (of: (usage: TokenUsage) => number) =>
+    costs.reduce((total, { usage }) => total + of(usage), 0);
+  const known = costs.flatMap(({ costUsd }) => costUsd ?? []);
+  return {
+    usage: {
+      inputTokens: sum((usage) => usage.inputTokens),
+      cachedTokens: sum((usage) => usage.cachedTokens),
+      cacheWriteTokens: sum((usage) => usage.cacheWriteTokens),
+      outputTokens: sum((usage) => usage.outputTokens),
+      estimated: costs.some(({ usage }) => usage.estimated),
+    },
+    costUsd: known.length > 0 ? known.reduce((total, each) => total + each) : null,
+  };
+}

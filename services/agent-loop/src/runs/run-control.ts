@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { type Actor, closeRun, withdrawApprovals } from '#libs/contracts';
+import { Bus } from '#libs/runtime';
+import { lockConversation } from '../conversations/conversation-access.ts';
+import { Db, sqlIn, type Tx } from '../db.ts';
+import type { Run } from '../generated/client.ts';
+import { type Draft, RunSignals, runWorkerLine } from '../log/run-signals.ts';
+import { readSteps } from '../log/step-store.ts';
+import { StepWriter } from '../log/step-writer.ts';
+import { stamp, type Step } from '../log/steps.ts';
+import { Transcript } from '../log/transcript.ts';
+import { closeCalls } from '../loop/run-calls.ts';
+
+/** Call it once the transaction has committed. */
+export type Tell = () => void;
+
+/** What is done to a run from outside its worker. */
+@Injectable()
+export class RunControl {
+  constructor(
+    private readonly db: Db,
+    private readonly writer: StepWriter,
+    private readonly signals: RunSignals,
+    private readonly bus: Bus,
+  ) {}
+
+  /** Makes a run look again for messages and decisions. Undefined if it has ended. */
+  async nudge(tx: Tx, id: string, lastMessageId?: string) {
+    const [run] = await tx.run.updateManyAndReturn({
+      where: { id, endedAt: null },
+      data: { nudges: { increment: 1 }, lastMessageId },
+    });
+    if (!run) return undefined;
+    // A worker sees the new count at its next commit.
+    return run.status === 'WAITING' ? this.requeue(tx, run) : { run, tell: () => {} };
+  }
+
+  /** For a run whose row the transaction has locked. */
+  async requeue(tx: Tx, run: Run): Promise<{ run: Run; tell: Tell }> {
+    const tellFollowers = await this.append(tx, run, [{ kind: 'status', status: 'QUEUED' }]);
+    const tell = () => {
+      tellFollowers();
+      this.signals.announce(run.id);
+    };
+    const unended = { endedAt: null, problem: null, problemCode: null };
+    return { run: { ...run, ...unended, status: 'QUEUED' }, tell };
+  }
+
+  /** Ends a run as cancelled, with what it had written so far. Safe to repeat. */
+  async stop(actor: Actor, run: Run): Promise<void> {
+    if (run.status === 'DONE' || run.status === 'FAILED') return;
+    const draft = await this.bus.ask(runWorkerLine, run.id, 'stop');
+    const tell = await this.db.$transaction((tx) => this.cancel(tx, run, draft));
+    tell?.();
+    // For a worker that claimed it in between.
+    this.bus.signal(runWorkerLine, run.id, 'stop');
+    await Promise.all([
+      this.bus.call(closeRun, { runId: run.id }, { actor }),
+      this.bus.call(withdrawApprovals, { runId: run.id }, { actor }),
+    ]);
+  }
+
+  async stopAll(actor: Actor, where: { conversationId: string; userId?: string }): Promise<void> {
+    // The latest first, so that none gets its turn because an earlier one stopped.
+    const runs = await this.db.run.findMany({
+      where: { ...where, endedAt: null },
+      orderBy: { seq: 'desc' },
+    });
+    for (const run of runs) await this.stop(actor, run);
+  }
+
+  private async cancel(tx: Tx, { id, conversationId }: Run, draft: Draft | null) {
+    await lockConversation(tx, conversationId);
+    const [run] = await tx.run.updateManyAndReturn({
+      where: { id, endedAt: null },
+      data: { fence: { increment: 1 } },
+    });
+    if (!run) return undefined;
+    return this.append(tx, run, [
+      ...closeCalls(new Transcript(await readSteps(sqlIn(tx), id))),
+      ...(draft?.step === run.stepCount ? [draft.reply] : []),
+      { kind: 'status', status: 'CANCELLED' },
+    ]);
+  }
+
+  private async append(tx: Tx, run: Run, unstamped: Step[]): Promise<Tell> {
+    const steps = stamp(unstamped);
+    await this.writer.writeIn(tx, run, {
+      steps,
+      from: run.stepCount,
+      fence: run.fence,
+      dueInMs: 0,
+    });
+    return () => {
+      this.signals.logged(run.id, run.stepCount, steps);
+      this.signals.conversationChanged(run.teamId, run.conversationId, run.audience);
+    };
+  }
+}

@@ -1,0 +1,98 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type Actor,
+  AppError,
+  type Call,
+  type ChangeBatch,
+  id as idField,
+  type listRuns,
+  readCursor,
+  requireRole,
+  type Run,
+  toPage,
+} from '#libs/contracts';
+import { openConversation } from '../conversations/conversation-access.ts';
+import { Db, type Tx } from '../db.ts';
+import type { Run as RunRow } from '../generated/client.ts';
+import { findRun, runsVisibleTo, toRun } from './run-access.ts';
+import { RunControl } from './run-control.ts';
+
+@Injectable()
+export class RunsService {
+  constructor(
+    private readonly db: Db,
+    private readonly control: RunControl,
+  ) {}
+
+  async get(actor: Actor, ids: string[]): Promise<Run[]> {
+    const rows = await this.db.run.findMany({
+      where: { id: { in: ids }, ...runsVisibleTo(actor) },
+    });
+    return rows.map((row) => toRun(actor, row));
+  }
+
+  async list({ actor, input }: Call<typeof listRuns>) {
+    const where = {
+      ...runsVisibleTo(actor),
+      audience: { has: actor.userId },
+      conversationId: input.conversationId ?? undefined,
+      status: input.status ?? undefined,
+    };
+    const [rows, totalCount] = await Promise.all([
+      this.db.run.findMany({
+        where: { ...where, id: { lt: readCursor(input.after, idField) ?? undefined } },
+        orderBy: { id: 'desc' },
+        take: input.first + 1,
+      }),
+      this.db.run.count({ where }),
+    ]);
+    const runs = rows.map((row) => toRun(actor, row));
+    return { ...toPage(runs, input.first, ({ id }) => id), totalCount };
+  }
+
+  async cancel(actor: Actor, id: string): Promise<Run> {
+    const run = await findRun(this.db, actor, id);
+    if (run.userId !== actor.userId) requireRole(actor, 'MEMBER');
+    await this.control.stop(actor, run);
+    return toRun(actor, await findRun(this.db, actor, id));
+  }
+
+  async continue(actor: Actor, id: string): Promise<Run> {
+    const { conversationId, userId } = await findRun(this.db, actor, id);
+    if (userId !== actor.userId) {
+      throw new AppError('FORBIDDEN', 'Only the person who asked can continue a run.');
+    }
+    const { run, tell } = await this.db.$transaction(async (tx) => {
+      const { memberIds } = await openConversation(tx, actor, conversationId);
+      const failed = await findRun(tx, actor, id);
+      if (failed.status !== 'FAILED')
+        throw new AppError('CONFLICT', 'Only a failed run can continue.');
+      if (
+        !(await isLatest(tx, failed)) ||
+        memberIds.some((each) => !failed.audience.includes(each))
+      ) {
+        throw new AppError('CONFLICT', 'The conversation has moved on. Send a message instead.');
+      }
+      return this.control.requeue(tx, failed);
+    });
+    tell();
+    return toRun(actor, run);
+  }
+
+  /** An approval that was decided, or that lapsed, wakes its run. */
+  async wakeForApprovals({ changes }: ChangeBatch): Promise<void> {
+    for (const { action, scopeId } of changes) {
+      if (action === 'CREATED' || !scopeId) continue;
+      const nudged = await this.db.$transaction((tx) => this.control.nudge(tx, scopeId));
+      nudged?.tell();
+    }
+  }
+}
+
+/** On the branch on show, with no later run of its agent that could have built on its ending. */
+async function isLatest(tx: Tx, { conversationId, agentId, seq, lastMessageId }: RunRow) {
+  const later = await tx.run.count({ where: { conversationId, agentId, seq: { gt: seq } } });
+  return (
+    later === 0 && (await tx.message.count({ where: { id: lastMessageId, onBranch: true } })) > 0
+  );
+}

@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { sharedSettings, wholeNumber } from '#libs/runtime';
+
+const { DATABASE_URL, ROOKERY_BLOB_DIR, ROOKERY_ALLOW_HOSTS, ROOKERY_RATE_LIMIT } = sharedSettings;
+
+export const settings = z.object({
+  DATABASE_URL,
+  ROOKERY_BLOB_DIR,
+  ROOKERY_ALLOW_HOSTS,
+  ROOKERY_RATE_LIMIT,
+  ROOKERY_LEASE_MS: wholeNumber(100, 3_600_000).default(7000),
+});
+export type Settings = z.infer<typeof settings>;

@@ -1,0 +1,137 @@
+import { Injectable } from '@nestjs/common';
+import type { z } from 'zod';
+import { BlobStore } from '#libs/blobs';
+import { type Actor, type itemRefs, shareFiles } from '#libs/contracts';
+import type { Image } from '#libs/models';
+import { Bus } from '#libs/runtime';
+import { Postgres } from '#libs/storage';
+import type { InputStep } from '../log/steps.ts';
+import type { RunLog } from '../loop/ports.ts';
+import type { ClaimedRun } from './claims.ts';
+import { imageForModel, isImage } from './images.ts';
+
+/** An agent that comes late to a conversation is given this many of its latest messages. */
+const MAX_MESSAGES = 200;
+const MAX_IMAGES = 20;
+
+export type Reader = {
+  run: ClaimedRun;
+  actor: Actor;
+  log: RunLog;
+  timeZone: string;
+  people: { id: string; name: string }[];
+};
+
+type Unread = {
+  seq: number;
+  forThisRun: boolean;
+  authorId: string | null;
+  agentHandle: string | null;
+  text: string;
+  fileIds: string[];
+  viewing: z.infer<typeof itemRefs>;
+  createdAt: Date;
+};
+
+/**
+ * The run's own messages, and those that the agent has not been given. It leaves out what its
+ * history already holds, and what waits for a run with someone else's rights.
+ */
+const UNREAD = `
+  SELECT message.seq, message.run_id IS NOT DISTINCT FROM $1::uuid AS "forThisRun",
+    message.author_id AS "authorId", message.text, message.file_ids AS "fileIds", message.viewing,
+    message.created_at AS "createdAt",
+    (SELECT handle FROM agent_loop.agents WHERE id = message.author_id) AS "agentHandle"
+  FROM (
+    SELECT * FROM agent_loop.messages WHERE conversation_id = $2::uuid AND seq > $4::int
+    UNION ALL
+    SELECT * FROM agent_loop.messages WHERE $5::boolean AND run_id = $1::uuid AND seq <= $4::int
+  ) message
+  WHERE message.on_branch
+    AND (message.author_id IS DISTINCT FROM $3::uuid OR $4::int = 0)
+    AND NOT EXISTS (
+      SELECT FROM agent_loop.runs WHERE id = message.run_id AND agent_id = $3::uuid
+        AND started_at IS NULL AND ended_at IS NULL)
+  ORDER BY "forThisRun" DESC, message.seq DESC LIMIT ${MAX_MESSAGES}`;
+
+/** Turns a conversation's new messages into the text and images that a model is sent. */
+@Injectable()
+export class Inbox {
+  constructor(
+    private readonly postgres: Postgres,
+    private readonly bus: Bus,
+    private readonly blobs: BlobStore,
+  ) {}
+
+  async read(reader: Reader): Promise<InputStep | undefined> {
+    const { run, log } = reader;
+    const { throughSeq } = log.transcript;
+    const isFirst = !log.steps.some((step) => step.kind === 'input');
+    const values = [run.id, run.conversationId, run.agentId, throughSeq, isFirst];
+    const unread = await this.postgres.query<Unread>(UNREAD, values);
+    if (!unread.some((message) => message.forThisRun)) return undefined;
+
+    const texts: string[] = [];
+    const images: Image[] = [];
+    for (const message of unread.toSorted((a, b) => a.seq - b.seq)) {
+      const viewing = message.viewing.map(({ type, id }) => `${type.toLowerCase()} ${id}`);
+      const lines = [
+        heading(reader, message),
+        message.text,
+        ...(await this.attach(reader, message, images)),
+        viewing.length > 0 && `[On their screen: ${viewing.join(', ')}]`,
+      ];
+      texts.push(lines.filter(Boolean).join('\n'));
+    }
+    return {
+      kind: 'input',
+      text: texts.join('\n\n'),
+      images: images.length > 0 ? images : undefined,
+      throughSeq: Math.max(throughSeq, ...unread.map(({ seq }) => seq)),
+    };
+  }
+
+  /** A line for each of a message's files. Those that are images are added to `images`. */
+  private async attach({ actor }: Reader, message: Unread, images: Image[]): Promise<string[]> {
+    if (message.fileIds.length === 0) return [];
+    const files = await this.bus.call(shareFiles, { ids: message.fileIds, userIds: [] }, { actor });
+    const lines = [];
+    for (const file of files) {
+      const image = images.length < MAX_IMAGES ? await imageForModel(this.blobs, file) : null;
+      if (image) images.push(image);
+      const unseen = isImage(file) && !image ? '; you cannot see this image' : '';
+      lines.push(
+        `[Attached: ${JSON.stringify(file.name)}, ${file.mediaType}, id ${file.id}${unseen}]`,
+      );
+    }
+    return lines;
+  }
+}
+
+function heading({ timeZone, people }: Reader, message: Unread): string {
+  const person = people.find(({ id }) => id === message.authorId)?.name ?? 'Someone';
+  const speaker = message.agentHandle ? `Agent @${message.agentHandle}` : person;
+  return `[${localTime(message.createdAt, timeZone)} ${timeZone}] ${speaker}:`;
+}
+
+/** Making a formatter costs more than a whole Round. */
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+/** As in `Mon 2027-03-01 09:30`. */
+function localTime(time: Date, timeZone: string): string {
+  const format =
+    formats.get(timeZone) ??
+    new Intl.DateTimeFormat('en-US', {
+      timeZone,
+      weekday: 'short',
+      year: 'numeric',
+      month: '2-digit',
+      day: '2-digit',
+      hour: '2-digit',
+      minute: '2-digit',
+      hourCycle: 'h23',
+    });
+  formats.set(timeZone, format);
+  const at = Object.fromEntries(format.formatToParts(time).map(({ type, value }) => [type, value]));
+  return `${at.weekday} ${at.year}-${at.month}-${at.day} ${at.hour}:${at.minute}`;
+}

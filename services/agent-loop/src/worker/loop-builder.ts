@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { hasCode, listTools, prepareRun, runFrames, runLimits } from '#libs/contracts';
+import { createChatModel, type ModelEndpoint } from '#libs/models';
+import { Outbound } from '#libs/outbound';
+import { Bus, Tracing } from '#libs/runtime';
+import { Postgres } from '#libs/storage';
+import { BudgetsService } from '../budgets/budgets.service.ts';
+import { Setups } from '../log/setups.ts';
+import { type Clock, type Loop, RunProblem } from '../loop/ports.ts';
+import { buildSetup } from '../loop/setup.ts';
+import type { ClaimedRun } from './claims.ts';
+import { DraftStream } from './draft-stream.ts';
+import type { HeldLog } from './held-log.ts';
+import type { Holding } from './holding.ts';
+import { Inbox } from './inbox.ts';
+import { type RunActor, toolsFor } from './run-tools.ts';
+
+const clock: Clock = { now: Date.now, sleep: (ms, signal) => sleep(ms, undefined, { signal }) };
+
+type Briefing = Awaited<ReturnType<LoopBuilder['brief']>>;
+
+/** Connects the loop to the real models, tools and database. */
+@Injectable()
+export class LoopBuilder {
+  constructor(
+    private readonly bus: Bus,
+    private readonly postgres: Postgres,
+    private readonly tracing: Tracing,
+    private readonly outbound: Outbound,
+    private readonly inbox: Inbox,
+    private readonly setups: Setups,
+    private readonly budgets: BudgetsService,
+  ) {}
+
+  /** What other services know that the run needs: the person's present rights, models and tools. */
+  async brief(run: ClaimedRun) {
+    const actor = actorOf(run);
+    const wanted = { modelIds: run.modelIds, userIds: run.audience };
+    const [prepared, allTools] = await Promise.all([
+      this.bus.call(prepareRun, wanted, { actor }).catch((cause: unknown) => {
+        if (!hasCode(cause, 'NOT_FOUND')) throw cause;
+        throw new RunProblem('NO_ACCESS', 'The person who asked is no longer in the team.', {
+          cause,
+        });
+      }),
+      this.bus.call(listTools, {}, { actor }),
+    ]);
+    return { ...prepared, allTools, actor: { ...actor, role: prepared.role } };
+  }
+
+  async build(holding: Holding, log: HeldLog, briefing: Briefing): Promise<Loop> {
+    const { run, signal } = holding;
+    const { actor, routes, people, timeZone } = briefing;
+    const tools = toolsFor(
+      { run, actor, log, bus: this.bus, sql: this.postgres },
+      briefing.allTools,
+    );
+    const setup = buildSetup(run, [...tools.offered.values()]);
+    await this.setups.keep(setup);
+    const models = (route: ModelEndpoint[]) =>
+      route.map((endpoint) => createChatModel(endpoint, this.outbound));
+    return {
+      log,
+      setup,
+      tools,
+      routes: {
+        ordinary: models(routes.ordinary),
+        quick: models(routes.quick),
+        long: models(routes.long),
+      },
+      limits: runLimits.parse(run.limits),
+      clock,
+      tracing: this.tracing,
+      cacheKey: run.conversationId,
+      signal,
+      readMessages: () => this.inbox.read({ run, actor, log, people, timeZone: timeZone ?? 'UTC' }),
+      spentBudget: async () => (log.budgeted ? this.budgets.findSpent(run) : null),
+      streamReply: (round, model) => {
+        const send = this.bus.signal.bind(this.bus, runFrames, run.id);
+        holding.stream = new DraftStream({ log, setup, model, round, send });
+        return holding.stream;
+      },
+    };
+  }
+}
+
+/** It has the fewest rights until workspace has said what the person's role is now. */
+function actorOf(run: ClaimedRun): RunActor {
+  const { teamId, userId, channel, agentId, id, fence, rootCauseId } = run;
+  const audience = { kind: 'people' as const, userIds: run.audience };
+  return {
+    teamId,
+    userId,
+    role: 'VIEWER',
+    channel,
+    agentId,
+    run: { id, fence, rootCauseId },
+    audience,
+  };
+}

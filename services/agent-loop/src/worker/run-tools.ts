@@ -1,0 +1,31 @@
+import { type Actor, dispatchTool, type ToolInfo, withdrawApprovals } from '#libs/contracts';
+import type { Bus } from '#libs/runtime';
+import type { Sql } from '../db.ts';
+import { readWholeResult } from '../log/step-store.ts';
+import type { RunLog, Tools } from '../loop/ports.ts';
+import type { ClaimedRun } from './claims.ts';
+
+export type RunActor = Actor & Required<Pick<Actor, 'run'>>;
+export type ToolParts = { run: ClaimedRun; actor: RunActor; log: RunLog; bus: Bus; sql: Sql };
+
+/** The loop's way to the tools service, limited to the agent's tools and acting for its person. */
+export function toolsFor({ run, actor, log, bus, sql }: ToolParts, all: ToolInfo[]): Tools {
+  const offered = all.filter(({ name }) => run.allTools || run.tools.includes(name));
+  return {
+    offered: new Map(offered.map((tool) => [tool.name, tool])),
+    async dispatch({ round, call }, name, input) {
+      await log.stillHeld();
+      const toolCallId = `${round}.${call}`;
+      const caller = { ...actor, run: { ...actor.run, toolCallId } };
+      return bus.call(
+        dispatchTool,
+        { name, input },
+        { actor: caller, key: `${run.id}:${toolCallId}` },
+      );
+    },
+    async withdrawApprovals() {
+      await bus.call(withdrawApprovals, { runId: run.id }, { actor });
+    },
+    readWholeResult: (runId, step) => readWholeResult(sql, run, runId, step),
+  };
+}
