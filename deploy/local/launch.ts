@@ -26,6 +26,8 @@ export async function launch(started: AsyncDisposableStack, wanted: Hosting): Pr
   const { url } = await freeAddress(wanted.env);
   const setupToken = wanted.env.ROOKERY_SETUP_TOKEN || randomBytes(24).toString('base64url');
   const env = {
+    // Without it, graphql-js and others run their slow development checks.
+    NODE_ENV: 'production',
     ...wanted.env,
     ...(await startMissingServers(started, wanted)),
     ROOKERY_SETUP_TOKEN: setupToken,
