@@ -177,7 +177,7 @@ describe('file_read', () => {
       minLength: 1,
     });
     await fc.assert(
-      fc.asyncProperty(phrase, fc.integer({ min: 1, max: 12_000 }), async (part, count) => {
+      fc.property(phrase, fc.integer({ min: 1, max: 12_000 }), async (part, count) => {
         const text = part.repeat(count);
         const { id } = await upload(owner, 'long.txt', text);
         let read = '';

@@ -28,19 +28,17 @@ const times = (count, work) => Promise.all(Array.from({ length: count }, work));
 describe('set-up', () => {
   const noAdmin = { ROOKERY_ADMIN_EMAIL: '', ROOKERY_ADMIN_PASSWORD: '' };
   const setUp = (token) =>
-    stack
-      .anonymous()
-      .mutate(
-        'setUp',
-        {
-          token,
-          teamName: 'Studio',
-          name: 'Owner',
-          email: 'owner@example.com',
-          password: PASSWORD,
-        },
-        'token',
-      );
+    stack.anonymous().mutate(
+      'setUp',
+      {
+        token,
+        teamName: 'Studio',
+        name: 'Owner',
+        email: 'owner@example.com',
+        password: PASSWORD,
+      },
+      'token',
+    );
   const needsSetup = async () =>
     (await stack.anonymous().query('{ deployment { needsSetup } }')).deployment.needsSetup;
 
@@ -150,6 +148,16 @@ describe('sessions', () => {
       owner.mutate('createInvite', { email: 'a@example.com' }, 'token'),
       'FORBIDDEN',
     );
+  });
+
+  it('keeps the operator in a team, so that they can always sign in', async () => {
+    const operator = await stack.operator();
+    const owner = await stack.invite(operator, 'OWNER');
+    await expectRefusal(
+      owner.query(`mutation { removeMember(userId: "${operator.id}") }`),
+      'CONFLICT',
+    );
+    await operator.query('{ me { id } }');
   });
 
   it('throttles an account from any address, and treats an unknown one alike', async () => {

@@ -26,7 +26,7 @@ const headers = z.object({ 'idempotency-key': z.string().min(1).max(255).optiona
 /** Only subscriptions are ended early. */
 const never = new AbortController().signal;
 
-const finishErrors: ApolloServerPlugin<Context> = {
+const finishErrors: ApolloServerPlugin = {
   requestDidStart: async () => ({
     async didResolveOperation({ operation }) {
       if (operation?.operation !== OperationTypeNode.SUBSCRIPTION) return;
@@ -49,7 +49,7 @@ const finishErrors: ApolloServerPlugin<Context> = {
 /** Queries and mutations over HTTP. */
 @Controller('graphql')
 export class GraphqlController implements OnModuleInit {
-  private readonly apollo: ApolloServer<Context>;
+  private readonly apollo: ApolloServer;
 
   constructor(
     private readonly callers: Callers,
@@ -58,7 +58,7 @@ export class GraphqlController implements OnModuleInit {
     private readonly resources: Resources,
     log: Log,
   ) {
-    this.apollo = new ApolloServer<Context>({
+    this.apollo = new ApolloServer({
       schema,
       parseOptions,
       validationRules: limitRules,

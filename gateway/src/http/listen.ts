@@ -3,6 +3,7 @@ import { fastifyHelmet } from '@fastify/helmet';
 import type { DynamicModule } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { AppError } from '#libs/contracts';
 import { ConfigError, nestOptions } from '#libs/runtime';
@@ -41,14 +42,13 @@ export async function listen(root: DynamicModule, settings: Settings) {
   const adapter = new FastifyAdapter({
     bodyLimit: MAX_BODY_BYTES,
     connectionTimeout: SILENCE_MS,
-    frameworkErrors: (_error, _request, reply) =>
+    frameworkErrors: (_error: unknown, _request: unknown, reply: FastifyReply) =>
       sendError(reply, new AppError('INVALID', 'This is not a valid address.')),
     trustProxy: settings.ROOKERY_TRUST_PROXY,
   });
-  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
-    ...nestOptions,
-    bodyParser: false,
-  });
+  const options = { ...nestOptions, bodyParser: false };
+  // oxlint-disable-next-line typescript/no-unsafe-class-instance-assignment -- Nest declares its options as a class.
+  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, options);
   await app.register(fastifyHelmet, securityHeaders);
   leaveUploadsUnparsed(adapter.getInstance());
   await app.init();

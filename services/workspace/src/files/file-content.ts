@@ -9,13 +9,14 @@ const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|toml|sql|rtf)$/;
 /** Office formats are made of these, and the start of a file does not always say which one it is. */
 const CONTAINER_TYPES = new Set(['application/zip', 'application/x-cfb']);
 
-/** What Windows and Excel save in. Rarer encodings win wrongly on short files, so they are left out. */
+/**
+ * What Windows and Excel save in. The rest are left out because they win wrongly: rare code pages on
+ * short files, and UTF-16 with no byte-order mark on a stray NUL.
+ */
 const includeEncodings = [
   'utf-8',
   'utf-8-sig',
   'utf-16',
-  'utf-16-le',
-  'utf-16-be',
   'gb18030',
   'big5',
   'cp932',

@@ -118,6 +118,14 @@ export class MembersService {
     await this.db.$transaction(async (tx) => {
       await checkChange(tx, actor, userId, null);
       await tx.membership.delete({ where: membershipOf(place) });
+      if (
+        await tx.user.count({ where: { id: userId, isOperator: true, memberships: { none: {} } } })
+      ) {
+        throw new AppError(
+          'CONFLICT',
+          'The operator must stay in one team, to be able to sign in.',
+        );
+      }
       await tx.formerMember.createMany({ data: place, skipDuplicates: true });
     });
     this.bus.signal(accessChanged, userId, null);
