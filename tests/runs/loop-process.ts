@@ -1,0 +1,23 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { checkHealth } from '#libs/contracts';
+import { packagePath } from '#libs/runtime';
+import { eventually } from '#libs/testing';
+
+/** The built agent loop in a process of its own, so that a test can kill or freeze it. */
+export async function spawnLoop(stack) {
+  const args = [packagePath('dist/deploy/local/host.js'), 'agent-loop'];
+  const child = spawn(process.execPath, args, {
+    env: stack.env,
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
+  const exited = once(child, 'exit');
+  await eventually(() => stack.bus.call(checkHealth('agent-loop'), {}));
+  return {
+    signal: (name) => child.kill(name),
+    async end(name = 'SIGKILL') {
+      child.kill(name);
+      await exited;
+    },
+  };
+}
