@@ -5,6 +5,7 @@ import { changeResolvers } from './changes/resolvers.ts';
 import { conversationResolvers } from './conversations/resolvers.ts';
 import type { Resolvers } from './generated/resolvers.ts';
 import { fileResolvers } from './files/resolvers.ts';
+import { inboxResolvers } from './inbox/resolvers.ts';
 import { modelResolvers } from './models/resolvers.ts';
 import { peopleResolvers } from './people/resolvers.ts';
 import { runResolvers } from './runs/resolvers.ts';
@@ -20,6 +21,7 @@ export const features: Resolvers[] = [
   changeResolvers,
   toolResolvers,
   fileResolvers,
+  inboxResolvers,
   modelResolvers,
   peopleResolvers,
 ];

@@ -2,11 +2,20 @@ import { Module } from '@nestjs/common';
 import { BoardsModule } from './boards/boards.module.ts';
 import { ChangesModule } from './changes/changes.module.ts';
 import { FilesModule } from './files/files.module.ts';
+import { InboxModule } from './inbox/inbox.module.ts';
 import { ModelsModule } from './models/models.module.ts';
 import { PeopleModule } from './people/people.module.ts';
 import { StorageModule } from './storage.module.ts';
 
 @Module({
-  imports: [StorageModule, BoardsModule, ChangesModule, FilesModule, ModelsModule, PeopleModule],
+  imports: [
+    StorageModule,
+    BoardsModule,
+    ChangesModule,
+    FilesModule,
+    InboxModule,
+    ModelsModule,
+    PeopleModule,
+  ],
 })
 export class WorkspaceModule {}

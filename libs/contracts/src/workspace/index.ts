@@ -5,4 +5,5 @@ export * from './columns.ts';
 export * from './projects.ts';
 export * from './people.ts';
 export * from './files.ts';
+export * from './inbox.ts';
 export * from './models.ts';

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { channel } from '../channel.ts';
+import { byIds, id, instant, nothing } from '../fields.ts';
+import { operation } from '../operation.ts';
+import { page, pageInput } from '../pages.ts';
+import { entityType } from './change-log.ts';
+
+export const notificationKind = z.enum([
+  'REMINDER',
+  'MENTION',
+  'ASSIGNMENT',
+  'INVITATION',
+  'APPROVAL',
+  'QUESTION',
+  'RESULT',
+  'FAILURE',
+]);
+export type NotificationKind = z.infer<typeof notificationKind>;
+
+export const notification = z.object({
+  id,
+  kind: notificationKind,
+  itemType: entityType.nullable(),
+  itemId: id.nullable(),
+  title: z.string(),
+  text: z.string(),
+  at: instant.nullable(),
+  byUserId: id.nullable(),
+  byAgentId: id.nullable(),
+  runId: id.nullable(),
+  read: z.boolean(),
+  createdAt: instant,
+});
+export type Notification = z.infer<typeof notification>;
+
+/** Tells a person to read their inbox again. The key is `TEAM.PERSON`. */
+export const inboxChanged = channel({ subject: 'live.inbox', message: nothing });
+
+/** Newest first, without those about an item that the caller may no longer see. */
+export const listInbox = operation({
+  subject: 'workspace.inbox.list',
+  input: z.object({ kinds: z.array(notificationKind).nullish(), ...pageInput }),
+  output: page(notification).extend({ unreadCount: z.int() }),
+});
+
+/** With no `ids`, changes all of the caller's. */
+export const updateInbox = operation({
+  subject: 'workspace.inbox.update',
+  input: z.object({
+    ids: byIds.shape.ids.nullish(),
+    read: z.boolean().nullish(),
+    dismissed: z.boolean().nullish(),
+  }),
+  output: nothing,
+});

@@ -1,0 +1,73 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type Actor,
+  type Call,
+  id as idField,
+  inboxChanged,
+  type listInbox,
+  notification,
+  readCursor,
+  toPage,
+  type updateInbox,
+} from '#libs/contracts';
+import { Bus } from '#libs/runtime';
+import { maySee } from '../boards/access.ts';
+import { Db } from '../db.ts';
+import type { Notification as Row } from '../generated/client.ts';
+import { requirePerson } from '../people/access.ts';
+
+const INBOX_SIZE = 1000;
+
+@Injectable()
+export class InboxService {
+  constructor(
+    private readonly db: Db,
+    private readonly bus: Bus,
+  ) {}
+
+  async list({ actor, input }: Call<typeof listInbox>) {
+    requirePerson(actor);
+    const { teamId, userId } = actor;
+    const latest = await this.db.notification.findMany({
+      select: { id: true, itemType: true, itemId: true, read: true },
+      where: { teamId, userId, dismissed: false, kind: { in: input.kinds ?? undefined } },
+      orderBy: { id: 'desc' },
+      take: INBOX_SIZE,
+    });
+    const seen = await this.seenAmong(actor, latest);
+    const shown = latest.filter(({ itemId }) => itemId === null || seen.has(itemId));
+    const after = readCursor(input.after, idField);
+    const rest = shown.filter(({ id }) => after === null || id < after);
+    const { nodes, pageInfo } = toPage(rest, input.first, ({ id }) => id);
+    const rows = await this.db.notification.findMany({
+      where: { id: { in: nodes.map(({ id }) => id) } },
+      orderBy: { id: 'desc' },
+    });
+    const unreadCount = shown.filter(({ read }) => !read).length;
+    return { nodes: rows.map(toNotification), pageInfo, totalCount: shown.length, unreadCount };
+  }
+
+  async update({ actor, input }: Call<typeof updateInbox>): Promise<null> {
+    requirePerson(actor);
+    const { teamId, userId } = actor;
+    await this.db.notification.updateMany({
+      where: { teamId, userId, id: { in: input.ids ?? undefined } },
+      data: { read: input.read ?? undefined, dismissed: input.dismissed ?? undefined },
+    });
+    this.bus.signal(inboxChanged, `${teamId}.${userId}`, null);
+    return null;
+  }
+
+  private async seenAmong(actor: Actor, about: Pick<Row, 'itemType' | 'itemId'>[]) {
+    const ids = about.flatMap(({ itemId }) => itemId ?? []);
+    const cards = await this.db.$queryRaw<{ id: string }[]>`
+      SELECT c.id FROM workspace.cards c JOIN workspace.projects p ON p.id = c.project_id
+      WHERE c.id = ANY(${ids}::uuid[]) AND c.deleted_at IS NULL AND ${maySee(actor)}`;
+    return new Set(cards.map(({ id }) => id));
+  }
+}
+
+function toNotification(row: Row) {
+  const at = row.at?.toISOString() ?? null;
+  return notification.parse({ ...row, at, createdAt: row.createdAt.toISOString() });
+}
