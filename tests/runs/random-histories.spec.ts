@@ -123,28 +123,24 @@ async function play(wire, moves) {
 
 it('keeps a valid history and an intact prefix through random turns, cancels, steers, compactions and crashes', async () => {
   await fc.assert(
-    fc.asyncProperty(
-      provider,
-      fc.array(move, { minLength: 4, maxLength: 10 }),
-      async (wire, moves) => {
-        const { fake, runs, sent, texts, titles } = await play(wire, moves);
+    fc.property(provider, fc.array(move, { minLength: 4, maxLength: 10 }), async (wire, moves) => {
+      const { fake, runs, sent, texts, titles } = await play(wire, moves);
 
-        expect(fake.refusals).toEqual([]);
-        const breaks = fake.requests.slice(1).filter((request, index) => {
-          const before = fake.requests[index];
-          return (
-            request.tools.length > 0 && before.tools.length > 0 && !extendsRequest(before, request)
-          );
-        });
-        expect(breaks).toEqual([]);
-        for (const { events } of runs) {
-          expect(ofType(events, 'ToolFinished')).toHaveLength(ofType(events, 'ToolCalled').length);
-        }
-        expect(texts).toEqual(expect.arrayContaining(sent));
-        expect(new Set(titles).size).toBe(titles.length);
-        expect(runs.flatMap(({ changes }) => changes)).toHaveLength(titles.length);
-      },
-    ),
+      expect(fake.refusals).toEqual([]);
+      const breaks = fake.requests.slice(1).filter((request, index) => {
+        const before = fake.requests[index];
+        return (
+          request.tools.length > 0 && before.tools.length > 0 && !extendsRequest(before, request)
+        );
+      });
+      expect(breaks).toEqual([]);
+      for (const { events } of runs) {
+        expect(ofType(events, 'ToolFinished')).toHaveLength(ofType(events, 'ToolCalled').length);
+      }
+      expect(texts).toEqual(expect.arrayContaining(sent));
+      expect(new Set(titles).size).toBe(titles.length);
+      expect(runs.flatMap(({ changes }) => changes)).toHaveLength(titles.length);
+    }),
     {
       seed: Number(process.env.SEED ?? 20270102),
       numRuns: Number(process.env.RUNS ?? 25),

@@ -39,10 +39,10 @@ function textByRound(events) {
   return texts;
 }
 
-it('gives every Round its exact text, whichever frames are lost, late or repeated', () => {
+it('gives every Round its exact text, whichever frames are lost, late or repeated', async () => {
   const attempts = fc.array(fc.record({ pieces: chunks, breaks: fc.boolean() }), { maxLength: 5 });
   const deliveries = fc.array(fc.record({ sent: fc.nat(), lateBy: fc.nat(3) }), { maxLength: 40 });
-  fc.assert(
+  await fc.assert(
     fc.property(attempts, deliveries, (planned, heard) => {
       const { moments, steps } = play(planned);
       const follower = new RunFollower();

@@ -7,13 +7,13 @@ export type ServiceName = (typeof serviceNames)[number];
 
 export const toolEffect = z.enum(['READ', 'WRITE', 'DESTRUCTIVE']);
 
-export type ToolOptions<Output> = {
+export type ToolOptions<Result> = {
   /** `noun_verb`. */
   name: string;
   /** Its first sentence must stand alone: brief schemas show nothing else. */
   description: string;
   /** What the model gets, when that is less than the whole output. */
-  result?(output: Output): unknown;
+  result?(output: Result): unknown;
   /** False when the owner keeps no receipt, so that a second attempt could act twice. */
   repeatable?: false;
 } & (

@@ -100,6 +100,7 @@ async function listenOnNats(
   resources: Resources,
 ): Promise<App> {
   const strategy = new NatsTransport(edge);
+  // oxlint-disable-next-line typescript/no-unsafe-class-instance-assignment -- Nest declares its options as a class.
   const app = await NestFactory.createMicroservice(root, { strategy, ...nestOptions });
   app.useGlobalFilters(new PassErrors());
   await app.listen();

@@ -22,7 +22,7 @@ export const provideRedis: Provider = {
   inject: [SETTINGS, Resources, Log],
   useFactory: async (settings: { REDIS_URL: string }, resources: Resources, log: Log) => {
     const redis = new Redis(settings.REDIS_URL);
-    redis.client.on('error', (err) => log.debug({ err }, 'Redis connection failed'));
+    redis.client.on('error', (err: unknown) => log.debug({ err }, 'Redis connection failed'));
     await redis.client.connect().catch((cause: Error) => {
       const { host } = new URL(settings.REDIS_URL);
       throw new ConfigError(`REDIS_URL: cannot connect to ${host} (${cause.message}).`, { cause });

@@ -1,8 +1,8 @@
 import type { JsMsg } from '@nats-io/jetstream';
 import type { Subscription } from '@nats-io/transport-node';
-import { type CustomTransportStrategy, type MessageHandler, Server } from '@nestjs/microservices';
+import { type CustomTransportStrategy, Server } from '@nestjs/microservices';
 import { isObservable, lastValueFrom } from 'rxjs';
-import { type Route, routeOf } from '../handlers.ts';
+import { type Route, type RoutedHandler, routeOf } from '../handlers.ts';
 import { DurableConsumer } from './durable-consumer.ts';
 import { type Edge, respond } from './responder.ts';
 
@@ -22,7 +22,7 @@ export class NatsTransport extends Server implements CustomTransportStrategy {
   }
 
   listen(ready: (error?: unknown) => void): void {
-    const serving = [...this.messageHandlers.values()].map((handler) =>
+    const serving = [...this.messageHandlers.values()].map((handler: RoutedHandler) =>
       this.serve(routeOf(handler), (data) => invoke(handler, data)),
     );
     Promise.all(serving).then(() => ready(), ready);
@@ -68,7 +68,7 @@ export class NatsTransport extends Server implements CustomTransportStrategy {
 }
 
 /** Nest hands back a failure as a stream that errors. */
-async function invoke(handler: MessageHandler<unknown, undefined, unknown>, data: unknown) {
+async function invoke(handler: RoutedHandler, data: unknown) {
   const result = await handler(data);
   return isObservable(result) ? lastValueFrom(result) : result;
 }

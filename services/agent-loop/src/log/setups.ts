@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Db } from '../db.ts';
 import type { Setup } from '../loop/ports.ts';
-import { parseStored } from './step-store.ts';
 
 const MAX_REMEMBERED = 10_000;
+
+const parseBody: (json: string) => Omit<Setup, 'hash'> = JSON.parse;
 
 /** System text and tools, stored once by hash. Steps name the hash. */
 @Injectable()
@@ -22,6 +23,6 @@ export class Setups {
 
   async read(hash: string): Promise<Setup> {
     const { body } = await this.db.setup.findUniqueOrThrow({ where: { hash } });
-    return { hash, ...parseStored<Omit<Setup, 'hash'>>(body) };
+    return { hash, ...parseBody(body) };
   }
 }

@@ -99,7 +99,7 @@ export async function readSteps(sql: Sql, runId: string, from = 0): Promise<Logg
     'SELECT body FROM agent_loop.steps WHERE run_id = $1::uuid AND index >= $2::int ORDER BY index',
     [runId, from],
   );
-  return rows.map(({ body }) => parseStored<LoggedStep>(body));
+  return rows.map(({ body }) => parseStep(body));
 }
 
 /**
@@ -120,7 +120,7 @@ export async function readHistory(sql: Sql, runId: string) {
     [runId],
   );
   const stepsOf = (own: boolean) =>
-    rows.filter((row) => row.own === own).map(({ body }) => parseStored<LoggedStep>(body));
+    rows.filter((row) => row.own === own).map(({ body }) => parseStep(body));
   return { earlier: stepsOf(false), own: stepsOf(true) };
 }
 
@@ -137,8 +137,9 @@ export async function readWholeResult(
        AND run.conversation_id = $3::uuid AND run.audience @> $4::uuid[]`,
     [runId, index, reader.conversationId, reader.audience],
   );
-  return row?.whole ? parseStored<string>(row.whole) : null;
+  return row?.whole ? parseText(row.whole) : null;
 }
 
-/** For JSON that only this service writes. Checking it again would slow every turn. */
-export const parseStored: <Value>(json: string) => Value = JSON.parse;
+// Only this service writes them, and checking them again would slow every turn.
+const parseStep: (json: string) => LoggedStep = JSON.parse;
+const parseText: (json: string) => string = JSON.parse;

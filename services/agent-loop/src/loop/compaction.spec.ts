@@ -12,10 +12,10 @@ const turn = fc.oneof(
     ]),
 );
 
-it('never cuts between a call and its results, whatever the window', () => {
+it('never cuts between a call and its results, whatever the window', async () => {
   const history = fc.array(turn, { minLength: 1, maxLength: 12 }).map((turns) => turns.flat());
   const urgency = fc.constantFrom('early', 'overflow', 'everything');
-  fc.assert(
+  await fc.assert(
     fc.property(history, fc.integer({ min: 1, max: 20_000 }), urgency, (messages, window, how) => {
       const cut = cutPoint(messages, window, how);
       expect(cut).toBeGreaterThanOrEqual(0);

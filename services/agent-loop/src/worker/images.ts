@@ -20,7 +20,7 @@ export function isImage(file: StoredFile): boolean {
  */
 export async function imageForModel(blobs: BlobStore, file: StoredFile): Promise<Image | null> {
   if (!READABLE.test(file.mediaType) || file.sizeBytes > MAX_FILE_BYTES) return null;
-  const original = await buffer(await blobs.read(file.blobKey));
+  const original = await buffer(blobs.read(file.blobKey));
   const { default: sharp } = await import('sharp');
   try {
     const { data, info } = await sharp(original)
