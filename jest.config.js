@@ -1,7 +1,7 @@
 export default {
   roots: ['libs', 'services', 'gateway', 'cli', 'deploy', 'tests'],
   testMatch: ['**/*.spec.ts'],
-  testPathIgnorePatterns: ['\\.full\\.spec\\.ts$'],
+  testPathIgnorePatterns: ['\\.(full|samples)\\.spec\\.ts$'],
   testTimeout: 60_000,
   maxWorkers: 2,
   globalSetup: './deploy/test/global-setup.ts',

@@ -6,6 +6,7 @@ import { conversationResolvers } from './conversations/resolvers.ts';
 import type { Resolvers } from './generated/resolvers.ts';
 import { fileResolvers } from './files/resolvers.ts';
 import { inboxResolvers } from './inbox/resolvers.ts';
+import { importResolvers } from './imports/resolvers.ts';
 import { modelResolvers } from './models/resolvers.ts';
 import { peopleResolvers } from './people/resolvers.ts';
 import { runResolvers } from './runs/resolvers.ts';
@@ -22,6 +23,7 @@ export const features: Resolvers[] = [
   toolResolvers,
   fileResolvers,
   inboxResolvers,
+  importResolvers,
   modelResolvers,
   peopleResolvers,
 ];

@@ -3,6 +3,7 @@ import { BoardsModule } from './boards/boards.module.ts';
 import { ChangesModule } from './changes/changes.module.ts';
 import { FilesModule } from './files/files.module.ts';
 import { InboxModule } from './inbox/inbox.module.ts';
+import { ImportsModule } from './imports/imports.module.ts';
 import { ModelsModule } from './models/models.module.ts';
 import { PeopleModule } from './people/people.module.ts';
 import { StorageModule } from './storage.module.ts';
@@ -14,6 +15,7 @@ import { StorageModule } from './storage.module.ts';
     ChangesModule,
     FilesModule,
     InboxModule,
+    ImportsModule,
     ModelsModule,
     PeopleModule,
   ],

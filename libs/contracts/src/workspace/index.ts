@@ -7,3 +7,4 @@ export * from './people.ts';
 export * from './files.ts';
 export * from './inbox.ts';
 export * from './models.ts';
+export * from './imports.ts';

@@ -8,5 +8,6 @@ import { FilesService } from './files.service.ts';
   imports: [WritesModule],
   controllers: [FilesHandlers],
   providers: [provideBlobs, FilesService],
+  exports: [FilesService],
 })
 export class FilesModule {}

@@ -1,0 +1,3 @@
+import config from './jest.full.config.js';
+
+export default { ...config, testMatch: ['**/*.samples.spec.ts'] };

@@ -1,0 +1,38 @@
+import { Injectable } from '@nestjs/common';
+import { AppError } from '#libs/contracts';
+import type { ImportJob } from './import-job.ts';
+import type { ImportSource } from './import-source.ts';
+
+export type Importer = {
+  /** The format's name as people know it, such as `iCalendar`. */
+  format: string;
+  /** Judges by the content, never by the name. */
+  recognises(source: ImportSource): boolean | Promise<boolean>;
+  /**
+   * Runs again from the start after a restart, and when a file is imported twice, so it must add
+   * only what is missing. An `AppError` fails the import with its message.
+   */
+  run(source: ImportSource, job: ImportJob): Promise<void>;
+};
+
+const anyOf = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+
+/** The formats that can be imported. Each feature adds its own. */
+@Injectable()
+export class Importers {
+  readonly #all: Importer[] = [];
+
+  add(importer: Importer): void {
+    this.#all.push(importer);
+  }
+
+  async find(source: ImportSource): Promise<Importer> {
+    if (source.sizeBytes === 0) throw new AppError('INVALID', `${source.name} is empty.`);
+    for (const importer of this.#all) {
+      if (await importer.recognises(source)) return importer;
+    }
+    const formats = anyOf.format(this.#all.map(({ format }) => format));
+    const message = `${source.name} is in no format that can be imported. Rookery reads ${formats}.`;
+    throw new AppError('INVALID', message);
+  }
+}

@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { type Actor, type Call, type Import, notFound, type startImport } from '#libs/contracts';
+import { newId } from '#libs/storage';
+import { WorkspaceWrites } from '../changes/workspace-writes.ts';
+import { Db } from '../db.ts';
+import { FilesService } from '../files/files.service.ts';
+import { ImportWorker } from './import-worker.ts';
+
+const select = {
+  id: true,
+  fileName: true,
+  status: true,
+  format: true,
+  problem: true,
+  done: true,
+  total: true,
+  createdIds: true,
+  skipped: true,
+  skippedCount: true,
+} as const;
+
+@Injectable()
+export class ImportsService {
+  constructor(
+    private readonly db: Db,
+    private readonly writes: WorkspaceWrites,
+    private readonly files: FilesService,
+    private readonly worker: ImportWorker,
+  ) {}
+
+  async start(call: Call<typeof startImport>): Promise<Import> {
+    const [file] = await this.files.get(call.actor, [call.input.fileId]);
+    if (!file) throw notFound('file');
+    const started = await this.writes.run(call, (tx, _log, actor) => {
+      const { teamId, userId } = actor;
+      const data = { id: newId(), teamId, userId, actor, fileId: file.id, fileName: file.name };
+      return tx.import.create({ data, select });
+    });
+    this.worker.wake();
+    return started;
+  }
+
+  async get({ teamId, userId }: Actor, id: string): Promise<Import> {
+    const found = await this.db.import.findFirst({ where: { id, teamId, userId }, select });
+    if (!found) throw notFound('import');
+    return found;
+  }
+
+  async cancel(actor: Actor, id: string): Promise<Import> {
+    await this.db.import.updateMany({
+      where: { id, teamId: actor.teamId, userId: actor.userId, status: 'RUNNING' },
+      data: { status: 'CANCELLED' },
+    });
+    return this.get(actor, id);
+  }
+}
