@@ -1,1 +1,1 @@
-export type { Change } from '#libs/contracts';
+export type { Change, ItemHead as Item } from '#libs/contracts';

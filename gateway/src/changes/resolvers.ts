@@ -1,12 +1,15 @@
-import type { Change, EntityType } from '#libs/contracts';
+import { findItems, getItems } from '#libs/contracts';
 import { cards, columns, projects } from '../boards/loaders.ts';
 import type { Resolvers } from '../generated/resolvers.ts';
+import { idIf, items } from './loaders.ts';
 import { type WorkspaceEvent, workspaceEvents } from './workspace-events.ts';
 
-const idIf = (type: EntityType, change: Change) =>
-  change.entityType === type ? change.entityId : null;
-
 export const changeResolvers: Resolvers = {
+  Query: {
+    items: (_, args, ctx) => ctx.call(getItems, args),
+    findItems: (_, args, ctx) => ctx.call(findItems, args),
+  },
+  Item: { container: ({ containerId }, _, ctx) => items.find(ctx, containerId) },
   Subscription: {
     workspaceEvents: {
       subscribe: (_, __, ctx) => workspaceEvents(ctx),
@@ -14,6 +17,7 @@ export const changeResolvers: Resolvers = {
     },
   },
   Change: {
+    item: ({ entityId }, _, ctx) => items.find(ctx, entityId),
     card: (change, _, ctx) => cards.find(ctx, idIf('CARD', change)),
     column: (change, _, ctx) => columns.find(ctx, idIf('COLUMN', change)),
     project: (change, _, ctx) => projects.find(ctx, idIf('PROJECT', change)),

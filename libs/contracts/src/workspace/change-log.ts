@@ -20,8 +20,8 @@ export const change = z.object({
 export type Change = z.infer<typeof change>;
 
 /**
- * Those of the changes to boards that the caller may see, oldest first. `stale` is true if one of
- * them changed who sees a project that the caller sees, or saw until then.
+ * Those of the changes that the caller may see, oldest first. `stale` is true if one of
+ * them changed who sees an item that the caller sees, or saw until then.
  */
 export const readChanges = operation({
   subject: 'workspace.change.read',

@@ -27,6 +27,12 @@ export function maySee(actor: Actor, { inTrash = false }: Reach = {}): Prisma.Sq
       WHERE team_id = ${actor.teamId}::uuid AND user_id = ${actor.userId}::uuid))`;
 }
 
+/** For a kind's `visible`: the actor sees the project in this column, in the trash or not. */
+export function seesProject(actor: Actor, column: string): Prisma.Sql {
+  return Prisma.sql`EXISTS (SELECT FROM workspace.projects p
+    WHERE p.id = ${Prisma.raw(column)} AND ${maySee(actor, { inTrash: true })})`;
+}
+
 const projectOf = {
   project: (id: string) => Prisma.sql`${id}::uuid`,
   column: (id: string) =>

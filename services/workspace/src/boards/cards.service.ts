@@ -18,7 +18,8 @@ import { SqlWrites } from '../changes/workspace-writes.ts';
 import { lockBoard } from './access.ts';
 import { findCards, findColumns, pickColumn } from './board-queries.ts';
 import { placeCard, placeNewCard } from './card-places.ts';
-import { cardKind, type CardRow } from './rows.ts';
+import { cardKind } from './kinds.ts';
+import type { CardRow } from './rows.ts';
 
 type Edit = Partial<CardRow> & { shifted?: Revision<CardRow>[] };
 type EditInput = Call<typeof editCard>['input'];

@@ -15,7 +15,8 @@ import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import { lockBoard } from './access.ts';
 import { countCards, findColumns, pickColumn } from './board-queries.ts';
 import { placeAt, type Placement } from './positions.ts';
-import { columnKind, type ColumnRow } from './rows.ts';
+import { columnKind } from './kinds.ts';
+import type { ColumnRow } from './rows.ts';
 
 @Injectable()
 export class ColumnsService {

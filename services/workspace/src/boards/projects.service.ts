@@ -17,7 +17,8 @@ import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import type { Tx } from '../db.ts';
 import { lockBoard, readersOf } from './access.ts';
 import { countCards } from './board-queries.ts';
-import { columnKind, projectKind, type ProjectRow } from './rows.ts';
+import { columnKind, projectKind } from './kinds.ts';
+import type { ProjectRow } from './rows.ts';
 import { wordingFor } from './wording.ts';
 
 @Injectable()

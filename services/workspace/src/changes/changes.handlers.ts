@@ -1,13 +1,22 @@
 import { Controller } from '@nestjs/common';
-import { type Call, closeRun, listRunChanges, readChanges } from '#libs/contracts';
+import {
+  type Call,
+  closeRun,
+  findItems,
+  getItems,
+  listRunChanges,
+  readChanges,
+} from '#libs/contracts';
 import { Handle } from '#libs/runtime';
 import { ChangesService } from './changes.service.ts';
+import { ItemsService } from './items.service.ts';
 import { WorkspaceWrites } from './workspace-writes.ts';
 
 @Controller()
 export class ChangesHandlers {
   constructor(
     private readonly changes: ChangesService,
+    private readonly items: ItemsService,
     private readonly writes: WorkspaceWrites,
   ) {}
 
@@ -19,6 +28,16 @@ export class ChangesHandlers {
   @Handle(listRunChanges)
   listRunChanges({ actor, input }: Call<typeof listRunChanges>) {
     return this.changes.ofRuns(actor, input.runIds);
+  }
+
+  @Handle(getItems)
+  getItems({ actor, input }: Call<typeof getItems>) {
+    return this.items.get(actor, input.ids);
+  }
+
+  @Handle(findItems)
+  findItems(call: Call<typeof findItems>) {
+    return this.items.find(call);
   }
 
   @Handle(closeRun)

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { type Actor, type Change, MAX_RUN_CHANGES } from '#libs/contracts';
-import { maySee } from '../boards/access.ts';
+import type { FieldChanges } from '#libs/storage';
 import { Db } from '../db.ts';
 import { Prisma } from '../generated/client.ts';
+import { Kinds } from './kinds.ts';
 import { summarise } from './summary.ts';
 
 type ChangeRow = Omit<Change, 'summary'>;
@@ -13,53 +14,57 @@ const CHANGE = Prisma.raw(`
 
 const withSummary = (row: ChangeRow): Change => ({ ...row, summary: summarise(row) });
 
-/** A change is seen by those who see its project now, or would if it came out of the trash. */
+/** A change is seen by those who see its item now, or would if it came out of the trash. */
 @Injectable()
 export class ChangesService {
-  constructor(private readonly db: Db) {}
+  constructor(
+    private readonly db: Db,
+    private readonly kinds: Kinds,
+  ) {}
 
   async read(actor: Actor, ids: string[]) {
     const rows = await this.db.$queryRaw<ChangeRow[]>`
-      SELECT ${CHANGE} ${visibleTo(actor)} AND h.id = ANY(${ids}::uuid[]) ORDER BY h.seq`;
-    const someHidden = rows.length < ids.length;
-    const stale = rows.some(changesAccess) || (someHidden && (await this.shutOutBy(actor, ids)));
-    return { stale, changes: rows.map(withSummary) };
+      SELECT ${CHANGE} FROM workspace.changes h
+      WHERE h.team_id = ${actor.teamId}::uuid AND h.id = ANY(${ids}::uuid[]) ORDER BY h.seq`;
+    const shown = new Set(await this.visible(actor, rows));
+    const reshared = rows.filter((row) => this.changesAccess(row));
+    const stale = reshared.some((row) => shown.has(row)) || (await this.shutOutBy(actor, reshared));
+    return { stale, changes: [...shown].map(withSummary) };
   }
 
   async ofRuns(actor: Actor, runIds: string[]): Promise<Change[]> {
     const rows = await this.db.$queryRaw<ChangeRow[]>`
       SELECT ${CHANGE} FROM unnest(${[...new Set(runIds)]}::uuid[]) AS run(id), LATERAL (
-        SELECT h.* ${visibleTo(actor)} AND h.run_id = run.id AND NOT h.incidental
-        ORDER BY h.seq LIMIT ${MAX_RUN_CHANGES}) h
+        SELECT * FROM workspace.changes
+        WHERE team_id = ${actor.teamId}::uuid AND run_id = run.id AND NOT incidental
+        ORDER BY seq LIMIT ${MAX_RUN_CHANGES}) h
       ORDER BY h.seq`;
-    return rows.map(withSummary);
+    return (await this.visible(actor, rows)).map(withSummary);
   }
 
-  /** Whether one of the changes altered access to a project that the actor saw until then. */
-  private async shutOutBy(actor: Actor, ids: string[]): Promise<boolean> {
-    const found = await this.db.change.findFirst({
-      select: { id: true },
-      where: {
-        id: { in: ids },
-        teamId: actor.teamId,
-        OR: [
-          { fields: { path: ['visibility', 'before'], equals: 'TEAM' } },
-          { fields: { path: ['memberIds', 'before'], array_contains: [actor.userId] } },
-        ],
-      },
-    });
-    return found !== null;
+  private async visible(actor: Actor, rows: ChangeRow[]): Promise<ChangeRow[]> {
+    const ids = rows.map((row) => row.entityId);
+    const types = rows.map((row) => row.entityType);
+    const heads = await this.kinds.heads(this.db, actor, ids, [...new Set(types)]);
+    const seen = new Set(heads.map((head) => head.id));
+    return rows.filter((row) => seen.has(row.entityId));
   }
-}
 
-function visibleTo(actor: Actor): Prisma.Sql {
-  return Prisma.sql`
-    FROM workspace.changes h JOIN workspace.projects p ON p.id = h.scope_id
-    WHERE ${maySee(actor, { inTrash: true })}`;
-}
+  /** A container that comes into view brings items that no change tells of. */
+  private changesAccess({ entityType, action, fields }: ChangeRow): boolean {
+    const [kind] = this.kinds.all([entityType]);
+    if (!kind?.sharing || action === 'CREATED') return false;
+    return action === 'RESTORED' || kind.sharing.some((name) => fields.includes(name));
+  }
 
-/** A project that comes into view brings cards that no change tells of. */
-function changesAccess({ entityType, action, fields }: ChangeRow): boolean {
-  if (entityType !== 'PROJECT' || action === 'CREATED') return false;
-  return action === 'RESTORED' || fields.includes('visibility') || fields.includes('memberIds');
+  /** Whether one of the changes hid an item that the actor saw until then. */
+  private async shutOutBy(actor: Actor, rows: ChangeRow[]): Promise<boolean> {
+    if (rows.length === 0) return false;
+    const found = await this.db.$queryRaw<{ type: Change['entityType']; fields: FieldChanges }[]>`
+      SELECT entity_type AS type, fields FROM workspace.changes
+      WHERE id = ANY(${rows.map((row) => row.id)}::uuid[])`;
+    return found.some(
+      ({ type, fields }) => this.kinds.get(type).sawBefore?.(fields, actor) ?? true,
+    );
+  }
 }

@@ -1,35 +1,25 @@
-import type { Actor, ChangeAction, EntityType } from '#libs/contracts';
-import { changedFields, type ChangeLog, type Fields, type RawSql } from '#libs/storage';
+import type { ChangeAction } from '#libs/contracts';
+import { changedFields, type ChangeLog, type Fields } from '#libs/storage';
+import type { Item, Kind, Work } from './kind.ts';
+import { storeReferences } from './references.ts';
 
-/** A write under way. */
-export type Work<Tx extends RawSql = RawSql> = { tx: Tx; log: ChangeLog; actor: Actor };
-
-/** Anything in the workspace that has versions and a trash, as JSON values. */
-export type Item = { id: string; version: number; deletedAt: string | null };
-
-/** How one kind of item is stored and logged. */
-export type Kind<T extends Item> = {
-  entityType: EntityType;
-  /** The fields that the change log follows, besides `deletedAt`. */
-  logged: (keyof T & string)[];
-  /** Those of them that only say where it stands. */
-  placing: string[];
-  labelOf(item: T): string;
-  scopeOf(item: T): string | null;
-  /** Inserts or replaces the rows, in one statement. */
-  put(work: Work, items: T[]): Promise<unknown>;
-};
+export type { Item, Kind, Work };
 
 /** A field that is undefined stays as it is. */
 export type Revision<T> = { item: T; patch: Partial<T>; incidental?: boolean };
 
 export async function createItems<T extends Item>(
   work: Work,
-  kind: Kind<T>,
+  kind: Kind<T, string>,
   items: T[],
   { incidental = false } = {},
 ): Promise<void> {
   await kind.put(work, items);
+  await storeReferences(
+    work,
+    kind,
+    items.map((after) => ({ after })),
+  );
   for (const item of items) {
     work.log.record({ ...describe(kind, item), action: 'CREATED', before: null, incidental });
   }
@@ -41,19 +31,39 @@ export async function createItems<T extends Item>(
  */
 export async function reviseItem<T extends Item>(
   work: Work,
-  kind: Kind<T>,
+  kind: Kind<T, string>,
   revision: Revision<T>,
   others: Revision<T>[] = [],
 ): Promise<T> {
-  const revised = apply(work.log, kind, revision);
-  const changed = [revised, ...others.map((other) => apply(work.log, kind, other))].filter(
-    (item) => item !== null,
-  );
-  if (changed.length > 0) await kind.put(work, changed);
-  return revised ?? revision.item;
+  const [revised = revision.item] = await reviseItems(work, kind, [revision, ...others]);
+  return revised;
 }
 
-function apply<T extends Item>(log: ChangeLog, kind: Kind<T>, revision: Revision<T>): T | null {
+/** The same for a batch, in which no item comes twice. Gives each as it is afterwards. */
+export async function reviseItems<T extends Item>(
+  work: Work,
+  kind: Kind<T, string>,
+  revisions: Revision<T>[],
+): Promise<T[]> {
+  const versions = revisions.map((revision) => ({
+    before: revision.item,
+    after: apply(work.log, kind, revision) ?? revision.item,
+  }));
+  const changed = versions.filter(({ before, after }) => after !== before);
+  if (changed.length > 0)
+    await kind.put(
+      work,
+      changed.map(({ after }) => after),
+    );
+  await storeReferences(work, kind, changed);
+  return versions.map(({ after }) => after);
+}
+
+function apply<T extends Item>(
+  log: ChangeLog,
+  kind: Kind<T, string>,
+  revision: Revision<T>,
+): T | null {
   const { item, patch, incidental } = revision;
   const given = Object.fromEntries(
     Object.entries(patch).filter(([, value]) => value !== undefined),
@@ -66,17 +76,19 @@ function apply<T extends Item>(log: ChangeLog, kind: Kind<T>, revision: Revision
   return next;
 }
 
-function actionOf<T extends Item>(kind: Kind<T>, next: T, names: string[]): ChangeAction {
+function actionOf<T extends Item>(kind: Kind<T, string>, next: T, names: string[]): ChangeAction {
   if (names.includes('deletedAt')) return next.deletedAt ? 'DELETED' : 'RESTORED';
   return names.every((name) => kind.placing.includes(name)) ? 'MOVED' : 'UPDATED';
 }
 
-function fieldsOf<T extends Item>(kind: Kind<T>, item: T): Fields {
-  const fields = Object.fromEntries(kind.logged.map((name) => [name, item[name]]));
+/** What the change log follows of an item. */
+export function fieldsOf<T extends Item>(kind: Kind<T, string>, item: T): Fields {
+  const all: Fields = item;
+  const fields = Object.fromEntries(kind.logged.map((name) => [name, all[name]]));
   return { ...fields, deletedAt: item.deletedAt };
 }
 
-function describe<T extends Item>(kind: Kind<T>, item: T) {
+function describe<T extends Item>(kind: Kind<T, string>, item: T) {
   return {
     entityType: kind.entityType,
     entityId: item.id,

@@ -1,8 +1,9 @@
 import { Module } from '@nestjs/common';
-import { provideBlobs } from '#libs/blobs';
+import { BlobStore, provideBlobs } from '#libs/blobs';
+import { Kinds } from '../changes/kinds.ts';
 import { WritesModule } from '../changes/writes.module.ts';
 import { FilesHandlers } from './files.handlers.ts';
-import { FilesService } from './files.service.ts';
+import { fileKind, FilesService } from './files.service.ts';
 
 @Module({
   imports: [WritesModule],
@@ -10,4 +11,14 @@ import { FilesService } from './files.service.ts';
   providers: [provideBlobs, FilesService],
   exports: [FilesService],
 })
-export class FilesModule {}
+export class FilesModule {
+  constructor(kinds: Kinds, blobs: BlobStore) {
+    kinds.add({
+      ...fileKind,
+      async purging(db, ids) {
+        const files = await fileKind.load(db, ids);
+        return () => Promise.all(files.map((file) => blobs.delete(file.blobKey)));
+      },
+    });
+  }
+}

@@ -6,6 +6,7 @@ import {
   type Call,
   type createFile,
   type deleteFile,
+  hasRole,
   notFound,
   type readFile,
   requireRole,
@@ -18,18 +19,31 @@ import { readersOf } from '../boards/access.ts';
 import { createItems, type Item, type Kind, reviseItem } from '../changes/items.ts';
 import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import { Db, type Tx } from '../db.ts';
+import { Prisma } from '../generated/client.ts';
 import { encodingOf, mediaTypeOf, readHead, readPage } from './file-content.ts';
 
 const PAGE_LENGTH = 8000;
 
 type FileItem = StoredFile & Item & { uploadedBy: string };
 
-const files: Kind<FileItem> = {
+const FILE = Prisma.raw(`
+  i.id, i.name, i.media_type AS "mediaType", i.size_bytes::float8 AS "sizeBytes", i.version,
+  i.blob_key AS "blobKey", i.uploaded_by AS "uploadedBy", to_json(i.deleted_at) AS "deletedAt"`);
+
+export const fileKind: Kind<FileItem> = {
   entityType: 'FILE',
+  table: 'files',
+  label: 'i.name',
+  within: [],
   logged: ['name', 'mediaType', 'sizeBytes'],
   placing: [],
   labelOf: (file) => file.name,
   scopeOf: () => null,
+  visible: mayRead,
+  editable: (actor) =>
+    Prisma.sql`i.uploaded_by = ${actor.userId}::uuid OR ${hasRole(actor, 'ADMIN')}`,
+  load: (db, ids) => db.$queryRaw<FileItem[]>`
+    SELECT ${FILE} FROM workspace.files i WHERE i.id = ANY(${ids}::uuid[])`,
   put: ({ tx, actor }, items) => tx.$queryRaw`
     WITH stored AS (
       INSERT INTO workspace.files (
@@ -65,7 +79,7 @@ export class FilesService {
         version: 1,
         deletedAt: null,
       };
-      await createItems({ tx, log, actor }, files, [file]);
+      await createItems({ tx, log, actor }, fileKind, [file]);
       return file;
     });
   }
@@ -81,7 +95,7 @@ export class FilesService {
       const item = await getVisible(tx, actor, id);
       if (item.uploadedBy !== actor.userId) requireRole(actor, 'ADMIN');
       const patch = { deletedAt: new Date().toISOString() };
-      return reviseItem({ tx, log, actor }, files, { item, patch });
+      return reviseItem({ tx, log, actor }, fileKind, { item, patch });
     });
   }
 
@@ -111,19 +125,22 @@ export class FilesService {
 }
 
 /** The one access rule for files: the actor is in the team, and its whole audience are readers. */
+function mayRead(actor: Actor): Prisma.Sql {
+  return Prisma.sql`i.team_id = ${actor.teamId}::uuid
+    AND EXISTS (
+      SELECT FROM workspace.memberships WHERE team_id = i.team_id AND user_id = ${actor.userId}::uuid)
+    AND NOT EXISTS (
+      SELECT FROM workspace.memberships audience
+      WHERE team_id = i.team_id
+        AND (${actor.audience?.kind === 'team'} OR user_id = ANY(${readersOf(actor)}::uuid[]))
+        AND NOT EXISTS (
+          SELECT FROM workspace.file_readers WHERE file_id = i.id AND user_id = audience.user_id))`;
+}
+
 function findVisible(db: Tx, actor: Actor, ids: string[]): Promise<FileItem[]> {
   return db.$queryRaw<FileItem[]>`
-    SELECT id, name, media_type AS "mediaType", size_bytes::float8 AS "sizeBytes", version,
-      blob_key AS "blobKey", uploaded_by AS "uploadedBy", deleted_at AS "deletedAt"
-    FROM workspace.files f JOIN workspace.memberships USING (team_id)
-    WHERE id = ANY(${ids}::uuid[]) AND deleted_at IS NULL
-      AND team_id = ${actor.teamId}::uuid AND user_id = ${actor.userId}::uuid
-      AND NOT EXISTS (
-        SELECT FROM workspace.memberships audience
-        WHERE team_id = f.team_id
-          AND (${actor.audience?.kind === 'team'} OR user_id = ANY(${readersOf(actor)}::uuid[]))
-          AND NOT EXISTS (
-            SELECT FROM workspace.file_readers WHERE file_id = f.id AND user_id = audience.user_id))`;
+    SELECT ${FILE} FROM workspace.files i
+    WHERE i.id = ANY(${ids}::uuid[]) AND i.deleted_at IS NULL AND ${mayRead(actor)}`;
 }
 
 async function getVisible(db: Tx, actor: Actor, id: string): Promise<FileItem> {

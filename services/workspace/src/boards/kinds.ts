@@ -1,0 +1,77 @@
+import type { Kind } from '../changes/items.ts';
+import { idsIn } from '../changes/references.ts';
+import { seesProject } from './access.ts';
+import { CARD, type CardRow, COLUMN, type ColumnRow, PROJECT, type ProjectRow } from './rows.ts';
+
+export const projectKind: Kind<ProjectRow> = {
+  entityType: 'PROJECT',
+  table: 'projects',
+  label: 'i.name',
+  within: [],
+  logged: ['name', 'visibility', 'memberIds'],
+  placing: [],
+  labelOf: (project) => project.name,
+  scopeOf: (project) => project.id,
+  sharing: ['visibility', 'memberIds'],
+  deletedWith: 'project_delete',
+  visible: (actor) => seesProject(actor, 'i.id'),
+  sawBefore: ({ visibility, memberIds }, { userId }) =>
+    visibility?.before === 'TEAM' || [memberIds?.before].flat().includes(userId),
+  load: (db, ids) => db.$queryRaw<ProjectRow[]>`
+    SELECT ${PROJECT} FROM workspace.projects p WHERE p.id = ANY(${ids}::uuid[])`,
+  put: ({ tx, actor }, projects) => tx.$executeRaw`
+    INSERT INTO workspace.projects (team_id, id, name, visibility, member_ids, version, deleted_at)
+    SELECT ${actor.teamId}::uuid, * FROM json_to_recordset(${JSON.stringify(projects)}::text::json)
+      AS given(id uuid, name text, visibility workspace.visibility, "memberIds" uuid[],
+        version int, "deletedAt" timestamptz)
+    ON CONFLICT (id) DO UPDATE SET name = excluded.name, visibility = excluded.visibility,
+      member_ids = excluded.member_ids, version = excluded.version, deleted_at = excluded.deleted_at`,
+};
+
+export const columnKind: Kind<ColumnRow> = {
+  entityType: 'COLUMN',
+  table: 'columns',
+  label: 'i.name',
+  within: ['project_id'],
+  part: true,
+  logged: ['name', 'position'],
+  placing: ['position'],
+  labelOf: (column) => column.name,
+  scopeOf: (column) => column.projectId,
+  visible: (actor) => seesProject(actor, 'i.project_id'),
+  load: (db, ids) => db.$queryRaw<ColumnRow[]>`
+    SELECT ${COLUMN} FROM workspace.columns l WHERE l.id = ANY(${ids}::uuid[])`,
+  put: ({ tx }, columns) => tx.$executeRaw`
+    INSERT INTO workspace.columns (id, project_id, name, position, version, deleted_at)
+    SELECT * FROM json_to_recordset(${JSON.stringify(columns)}::text::json)
+      AS given(id uuid, "projectId" uuid, name text, position bytea, version int,
+        "deletedAt" timestamptz)
+    ON CONFLICT (id) DO UPDATE SET name = excluded.name, position = excluded.position,
+      version = excluded.version, deleted_at = excluded.deleted_at`,
+};
+
+export const cardKind: Kind<CardRow> = {
+  entityType: 'CARD',
+  table: 'cards',
+  label: 'i.title',
+  within: ['project_id', 'column_id'],
+  logged: ['title', 'description', 'dueOn', 'columnId', 'position'],
+  placing: ['columnId', 'position'],
+  labelOf: (card) => card.title,
+  scopeOf: (card) => card.projectId,
+  visible: (actor) => seesProject(actor, 'i.project_id'),
+  refersTo: (card) => idsIn(card.description),
+  load: (db, ids) => db.$queryRaw<CardRow[]>`
+    SELECT ${CARD} FROM workspace.cards c WHERE c.id = ANY(${ids}::uuid[])`,
+  put: ({ tx }, cards) => tx.$executeRaw`
+    INSERT INTO workspace.cards (id, project_id, column_id, title, description, due_on, position,
+      version, changed_by_run_id, updated_at, deleted_at)
+    SELECT * FROM json_to_recordset(${JSON.stringify(cards)}::text::json)
+      AS given(id uuid, "projectId" uuid, "columnId" uuid, title text, description text,
+        "dueOn" date, position bytea, version int, "changedByRunId" uuid, "updatedAt" timestamptz,
+        "deletedAt" timestamptz)
+    ON CONFLICT (id) DO UPDATE SET column_id = excluded.column_id, title = excluded.title,
+      description = excluded.description, due_on = excluded.due_on, position = excluded.position,
+      version = excluded.version, changed_by_run_id = excluded.changed_by_run_id,
+      updated_at = excluded.updated_at, deleted_at = excluded.deleted_at`,
+};
