@@ -8,7 +8,7 @@ import {
   deleteProject,
   getProjects,
   listRunChanges,
-  moveCard,
+  moveCards,
   readBoard,
   updateCard,
 } from '#libs/contracts';
@@ -106,7 +106,7 @@ describe("a run's changes", () => {
     const { id, columns } = await member.call(createProject, { name: 'Open' }, run);
     const card = await member.call(createCard, { projectId: id, title: 'a' }, run);
     await member.call(updateCard, { id: card.id, title: 'b', dueOn: '2027-03-01' }, run);
-    await member.call(moveCard, { id: card.id, columnId: columns[1].id }, run);
+    await member.call(moveCards, { ids: [card.id], columnId: columns[1].id }, run);
     await member.call(deleteProject, { id }, run);
     await member.call(createProject, { name: 'Secret', visibility: 'PRIVATE' }, run);
 

@@ -172,8 +172,8 @@ describe('cards', () => {
   it('page through 5,000 in code-point order, ties included', async () => {
     const { id, columns } = await newProject(owner);
     await stack.sql(
-      `INSERT INTO workspace.cards (id, project_id, column_id, title, description, position, version, updated_at)
-       SELECT gen_random_uuid(), $1, $2, n, '', (ARRAY['Zz', 'a0', 'aZ', 'aa'])[n % 4 + 1]::bytea, 1, now()
+      `INSERT INTO workspace.cards (number, checklist, labels, id, project_id, column_id, title, description, position, version, updated_at)
+       SELECT row_number() OVER (), '[]', '{}', gen_random_uuid(), $1, $2, n, '', (ARRAY['Zz', 'a0', 'aZ', 'aa'])[n % 4 + 1]::bytea, 1, now()
        FROM generate_series(1, 5000) n`,
       [id, columns[0].id],
     );

@@ -36,11 +36,16 @@ it('builds, reads and clears a board', async () => {
   await tool('card_delete', { id: card.id });
   await tool('card_restore', { id: card.id });
 
-  const project = { id, name: 'Launch', visibility: 'TEAM' };
+  const project = { id, key: 'DRA', stage: 'ACTIVE', name: 'Launch', visibility: 'TEAM' };
   expect(await tool('project_read', { id })).toEqual({
     ...project,
     columns: [
-      { id: added.id, name: 'First', cardCount: 1, cards: [{ id: card.id, ...fields }] },
+      {
+        id: added.id,
+        name: 'First',
+        cardCount: 1,
+        cards: [{ id: card.id, key: 'DRA-1', ...fields }],
+      },
       { ...columns[0], cardCount: 0, cards: [] },
     ],
   });

@@ -1,154 +1,136 @@
 import { z } from 'zod';
-import { byId, byIds, day, id, instant, line, text } from '../fields.ts';
+import { id } from '../fields.ts';
 import { operation } from '../operation.ts';
-import { page, pageInput } from '../pages.ts';
-import { column, columnRef, placeBefore } from './columns.ts';
-import { briefProject, project } from './projects.ts';
+import {
+  assigneeRef,
+  briefCard,
+  card,
+  cardRef,
+  cardSummary,
+  type CardSummary,
+  cardText,
+  cardTitle,
+  checklistEdit,
+  checklistText,
+  labelList,
+  MAX_CHECKLIST_ITEMS,
+  plannedDay,
+  priority,
+} from './card-fields.ts';
+import { columnName } from './columns.ts';
 
-const title = line(500);
-const description = text(20_000).describe('Markdown');
-const dueOn = day
-  .refine((value) => !value.startsWith('0'), 'Expected a year from 1000 on')
-  .describe('YYYY-MM-DD');
+const MAX_MORE = 99;
+const byCard = z.object({ id: cardRef });
+const manyCards = z.array(cardRef).min(1).max(500);
 
-export const card = z.object({
-  id,
-  projectId: id,
-  columnId: id,
-  title: z.string(),
-  description: z.string(),
-  dueOn: day.nullable(),
-  position: z.string(),
-  version: z.int(),
-  changedByRunId: id.nullable(),
-  updatedAt: instant,
+const plan = {
+  assigneeId: assigneeRef.nullish(),
+  priority: priority.nullish(),
+  startOn: plannedDay.nullish(),
+  dueOn: plannedDay.nullish(),
+};
+const labelEdits = { addLabels: labelList.nullish(), removeLabels: labelList.nullish() };
+
+const draft = z.object({
+  title: cardTitle,
+  description: cardText.nullish(),
+  columnId: columnName.nullish(),
+  ...plan,
+  labels: labelList.nullish(),
+  checklist: z.array(checklistText).max(MAX_CHECKLIST_ITEMS).nullish(),
 });
-export type Card = z.infer<typeof card>;
+export type CardDraft = z.infer<typeof draft>;
 
-function briefCard(shown: Card) {
-  return { id: shown.id, title: shown.title, dueOn: shown.dueOn ?? undefined };
+/** Null clears a field. */
+const cardChange = z.object({
+  title: cardTitle.optional(),
+  description: cardText.nullish(),
+  ...plan,
+  ...labelEdits,
+  checklist: z.array(checklistEdit).max(MAX_CHECKLIST_ITEMS).nullish(),
+});
+export type CardChange = z.infer<typeof cardChange>;
+
+/** A change and a move in one. Models send null for what they leave alone, so `clear` clears. */
+const cardEdit = z.object({
+  id: cardRef,
+  ...cardChange.shape,
+  columnId: columnName.optional(),
+  beforeId: cardRef.optional(),
+  clear: z.array(z.enum(['description', 'assigneeId', 'priority', 'startOn', 'dueOn'])).optional(),
+});
+export type CardEdit = z.infer<typeof cardEdit>;
+
+const cardAndMore = card.extend({ more: z.array(cardSummary) });
+
+function placedCard(shown: CardSummary) {
+  return { ...briefCard(shown), columnId: shown.columnId };
 }
 
-const placedCard = (shown: Card) => ({ ...briefCard(shown), columnId: shown.columnId });
+function placedCards({ more, ...first }: z.infer<typeof cardAndMore>) {
+  return { ...placedCard(first), more: more.length > 0 ? more.map(placedCard) : undefined };
+}
 
-export const getCards = operation({
-  subject: 'workspace.card.get',
-  input: byIds,
-  output: z.array(card),
-});
-
-/** A page for each project, in the order asked. It is empty for one that the caller may not see. */
-export const listCards = operation({
-  subject: 'workspace.card.list',
-  input: z.object({ projectIds: byIds.shape.ids, ...pageInput }),
-  output: z.array(page(card)),
-});
-
-export const readBoard = operation({
-  subject: 'workspace.project.read',
-  input: z.object({ id, columnId: columnRef.optional(), after: pageInput.after }),
-  output: z.object({
-    project,
-    columns: z.array(column.extend({ cardCount: z.int(), cards: z.array(card) })),
-    next: z.string().nullable(),
-  }),
-  tool: {
-    name: 'project_read',
-    description:
-      "Read a project's board: its columns, and their cards from the top. For more cards, pass `next` as `after`.",
-    effect: 'READ',
-    result: (board) => ({
-      ...briefProject(board.project),
-      memberIds: board.project.visibility === 'PRIVATE' ? board.project.memberIds : undefined,
-      columns: board.columns.map((each) => ({
-        id: each.id,
-        name: each.name,
-        cardCount: each.cardCount,
-        cards: each.cards.map(briefCard),
-      })),
-      next: board.next ?? undefined,
-    }),
-  },
-});
-
-export const readCard = operation({
-  subject: 'workspace.card.read',
-  input: byId,
-  output: card.extend({ columnName: z.string() }),
-  tool: {
-    name: 'card_read',
-    description: 'Read a card with its description.',
-    effect: 'READ',
-    result: (shown) => ({
-      ...placedCard(shown),
-      columnName: shown.columnName,
-      projectId: shown.projectId,
-      description: shown.description,
-    }),
-  },
-});
-
+/** All of the cards are made, or none. */
 export const createCard = operation({
   subject: 'workspace.card.create',
   input: z.object({
     projectId: id,
-    title,
-    description: description.nullish(),
-    dueOn: dueOn.nullish(),
-    columnId: columnRef.nullish(),
+    ...draft.shape,
+    columnId: draft.shape.columnId.describe('Id or name'),
+    assigneeId: assigneeRef.nullish().describe('Person, agent or "me"'),
+    dueOn: plannedDay.nullish().describe('YYYY-MM-DD'),
+    more: z.array(draft).max(MAX_MORE).optional(),
   }),
-  output: card,
+  output: cardAndMore,
   tool: {
     name: 'card_create',
-    description: 'Add a card at the end of a column, by default the first.',
+    description: 'Add a card, and any `more`, at the end of a column (by default the first).',
     effect: 'WRITE',
-    result: placedCard,
+    result: placedCards,
   },
 });
 
-/** Null clears a field. */
 export const updateCard = operation({
   subject: 'workspace.card.update',
-  input: z.object({
-    id,
-    title: title.optional(),
-    description: description.nullish(),
-    dueOn: dueOn.nullish(),
-  }),
+  input: cardChange.extend(byCard.shape),
   output: card,
 });
 
-/** To the column's end without `beforeId`, or if that card has left the column. */
-export const moveCard = operation({
-  subject: 'workspace.card.move',
-  input: z.object({ id, columnId: id, beforeId: id.nullish() }),
-  output: card,
+/** The same change to each card, in one transaction. */
+export const updateCards = operation({
+  subject: 'workspace.card.update-many',
+  input: z.object({ ids: manyCards, ...plan, ...labelEdits }),
+  output: z.array(cardSummary),
 });
 
-/** An update and a move in one. Models send null for what they leave alone, so `clear` clears. */
+/** In the order given. To the column's end without `beforeId`, or if that card has left it. */
+export const moveCards = operation({
+  subject: 'workspace.card.move-many',
+  input: z.object({ ids: manyCards, columnId: id, beforeId: cardRef.nullish() }),
+  output: z.array(cardSummary),
+});
+
+/** The edits are made in turn, in one transaction. */
 export const editCard = operation({
   subject: 'workspace.card.edit',
-  input: z.object({
-    id,
-    title: title.optional(),
-    description: description.optional(),
-    dueOn: dueOn.optional(),
-    columnId: columnRef.optional(),
-    beforeId: placeBefore.optional().describe('Card to stand above, or "end"'),
-    clear: z.array(z.enum(['description', 'dueOn'])).optional(),
+  input: cardEdit.extend({
+    beforeId: cardEdit.shape.beforeId.describe('Card to stand above, or "end"'),
+    checklist: cardEdit.shape.checklist.describe('Items to change; no id adds one'),
+    more: z.array(cardEdit).max(MAX_MORE).optional(),
   }),
-  output: card,
+  output: cardAndMore,
   tool: {
     name: 'card_update',
-    description: 'Change or move a card. Send only what changes; to empty a field, use `clear`.',
+    description: 'Change or move a card, and any `more`. Send only what changes; `clear` empties.',
     effect: 'WRITE',
-    result: placedCard,
+    result: placedCards,
   },
 });
 
 export const deleteCard = operation({
   subject: 'workspace.card.delete',
-  input: byId,
+  input: byCard,
   output: card,
   tool: {
     name: 'card_delete',
@@ -158,10 +140,16 @@ export const deleteCard = operation({
   },
 });
 
+export const deleteCards = operation({
+  subject: 'workspace.card.delete-many',
+  input: z.object({ ids: manyCards }),
+  output: z.array(cardSummary),
+});
+
 /** To where it stood, or to the first column if its own has gone. */
 export const restoreCard = operation({
   subject: 'workspace.card.restore',
-  input: byId,
+  input: byCard,
   output: card,
   tool: {
     name: 'card_restore',

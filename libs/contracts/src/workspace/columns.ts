@@ -6,10 +6,10 @@ export const MAX_COLUMNS = 50;
 export const columnName = line(200);
 
 /** A column's id, or its name in any case. */
-export const columnRef = columnName.describe('Column id or name');
+export const columnRef = columnName.describe('Id or name');
 
 /** The id of the item to stand before, or `end`. */
-export const placeBefore = z
+const placeBefore = z
   .string()
   .toLowerCase()
   .refine((value) => value === 'end' || id.safeParse(value).success, 'Expected an id, or "end"');
@@ -18,12 +18,16 @@ export const column = z.object({
   id,
   projectId: id,
   name: z.string(),
+  /** Its cards count as done. */
+  isDone: z.boolean(),
   position: z.string(),
   version: z.int(),
 });
 export type Column = z.infer<typeof column>;
 
-const briefColumn = (shown: Column) => ({ id: shown.id, name: shown.name });
+export function briefColumn(shown: Column) {
+  return { id: shown.id, name: shown.name, isDone: shown.isDone || undefined };
+}
 
 export const getColumns = operation({
   subject: 'workspace.column.get',
@@ -40,11 +44,11 @@ export const listColumns = operation({
 
 export const createColumn = operation({
   subject: 'workspace.column.create',
-  input: z.object({ projectId: id, name: columnName }),
+  input: z.object({ projectId: id, name: columnName, isDone: z.boolean().nullish() }),
   output: column,
   tool: {
     name: 'column_create',
-    description: "Add a column at the end of a project's board.",
+    description: 'Add a column.',
     effect: 'WRITE',
     result: briefColumn,
   },
@@ -55,12 +59,13 @@ export const updateColumn = operation({
   input: z.object({
     id,
     name: columnName.optional(),
+    isDone: z.boolean().optional(),
     beforeId: placeBefore.optional().describe('Column to stand before, or "end"'),
   }),
   output: column,
   tool: {
     name: 'column_update',
-    description: 'Rename or move a column.',
+    description: 'Change or move a column.',
     effect: 'WRITE',
     result: briefColumn,
   },

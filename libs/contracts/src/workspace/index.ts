@@ -9,3 +9,6 @@ export * from './files.ts';
 export * from './inbox.ts';
 export * from './models.ts';
 export * from './imports.ts';
+export * from './card-fields.ts';
+export * from './card-reads.ts';
+export * from './comments.ts';

@@ -1,15 +1,29 @@
 import { z } from 'zod';
-import { byId, byIds, id, line } from '../fields.ts';
+import { byId, byIds, day, id, line } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { page, pageInput } from '../pages.ts';
-import { column, columnName, MAX_COLUMNS } from './columns.ts';
+import { plannedDay } from './card-fields.ts';
+import { briefColumn, column, columnName, MAX_COLUMNS } from './columns.ts';
 
 export const visibility = z.enum(['TEAM', 'PRIVATE']);
 const projectName = line(200);
+const stage = z.enum(['PLANNED', 'ACTIVE', 'PAUSED', 'DONE']);
+const projectKey = z
+  .string()
+  .trim()
+  .toUpperCase()
+  .regex(/^[A-Z][A-Z0-9]{0,9}$/, 'Use up to 10 letters and digits, starting with a letter');
 
 export const project = z.object({
   id,
   name: z.string(),
+  /** What its cards' keys start with. */
+  key: z.string(),
+  stage,
+  startOn: day.nullable(),
+  dueOn: day.nullable(),
+  /** Left out of lists, and its board cannot be changed. */
+  archived: z.boolean(),
   visibility,
   /** Who sees it while it is private. */
   memberIds: z.array(id),
@@ -18,8 +32,24 @@ export const project = z.object({
 export type Project = z.infer<typeof project>;
 
 export function briefProject(shown: Project) {
-  return { id: shown.id, name: shown.name, visibility: shown.visibility };
+  return {
+    id: shown.id,
+    key: shown.key,
+    name: shown.name,
+    stage: shown.stage,
+    startOn: shown.startOn ?? undefined,
+    dueOn: shown.dueOn ?? undefined,
+    archived: shown.archived || undefined,
+    visibility: shown.visibility,
+  };
 }
+
+/** How many cards each project has, and how many are done. One with no cards is left out. */
+export const getProgress = operation({
+  subject: 'workspace.project.progress',
+  input: byIds,
+  output: z.array(z.object({ id, done: z.int(), total: z.int() })),
+});
 
 export const getProjects = operation({
   subject: 'workspace.project.get',
@@ -30,11 +60,11 @@ export const getProjects = operation({
 /** Oldest first. */
 export const listProjects = operation({
   subject: 'workspace.project.list',
-  input: z.object(pageInput),
+  input: z.object({ archived: z.boolean().nullish(), ...pageInput }),
   output: page(project),
   tool: {
     name: 'project_list',
-    description: 'List the projects. For more, pass `next` as `after`.',
+    description: 'List the projects.',
     effect: 'READ',
     result: ({ nodes, pageInfo }) => ({
       projects: nodes.map(briefProject),
@@ -48,18 +78,18 @@ export const createProject = operation({
   subject: 'workspace.project.create',
   input: z.object({
     name: projectName,
+    key: projectKey.nullish(),
     visibility: visibility.nullish(),
     columns: z.array(columnName).min(1).max(MAX_COLUMNS).nullish(),
   }),
   output: project.extend({ columns: z.array(column) }),
   tool: {
     name: 'project_create',
-    description:
-      'Create a project with a board. By default the team sees it, and its columns are To do, Doing and Done.',
+    description: 'Create a project, by default with columns To do, Doing and Done.',
     effect: 'WRITE',
     result: (made) => ({
       ...briefProject(made),
-      columns: made.columns.map((each) => ({ id: each.id, name: each.name })),
+      columns: made.columns.map(briefColumn),
     }),
   },
 });
@@ -69,13 +99,19 @@ export const updateProject = operation({
   input: z.object({
     id,
     name: projectName.optional(),
+    key: projectKey.optional(),
+    stage: stage.optional(),
+    startOn: plannedDay.nullish(),
+    dueOn: plannedDay.nullish(),
+    clear: z.array(z.enum(['startOn', 'dueOn'])).optional(),
+    archived: z.boolean().optional(),
     visibility: visibility.optional(),
-    memberIds: z.array(id).max(500).optional().describe('Everyone who sees it while PRIVATE'),
+    memberIds: z.array(id).max(500).optional().describe('All members'),
   }),
   output: project,
   tool: {
     name: 'project_update',
-    description: 'Rename a project or change who sees it.',
+    description: 'Change a project.',
     effect: 'WRITE',
     result: briefProject,
   },
@@ -93,7 +129,7 @@ export const deleteProject = operation({
   output: project,
   tool: {
     name: 'project_delete',
-    description: 'Move a project and all its cards to the trash. The person is asked to approve.',
+    description: 'Move a project and its cards to the trash, once approved.',
     effect: 'DESTRUCTIVE',
     preview: previewProjectDeletion,
     result: briefProject,

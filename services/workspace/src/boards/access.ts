@@ -1,4 +1,4 @@
-import { type Actor, notFound, requireRole } from '#libs/contracts';
+import { type Actor, AppError, notFound, requireRole } from '#libs/contracts';
 import type { Work } from '../changes/items.ts';
 import { Prisma } from '../generated/client.ts';
 import { PROJECT, type ProjectRow } from './rows.ts';
@@ -37,7 +37,8 @@ const projectOf = {
   project: (id: string) => Prisma.sql`${id}::uuid`,
   column: (id: string) =>
     Prisma.sql`(SELECT project_id FROM workspace.columns WHERE id = ${id}::uuid)`,
-  card: (id: string) => Prisma.sql`(SELECT project_id FROM workspace.cards WHERE id = ${id}::uuid)`,
+  comment: (id: string) =>
+    Prisma.sql`(SELECT project_id FROM workspace.comments WHERE id = ${id}::uuid)`,
 };
 
 /**
@@ -56,5 +57,10 @@ export async function lockBoard(
     FOR NO KEY UPDATE OF p`;
   if (!project) throw notFound(kind);
   requireRole(actor, 'MEMBER');
+  if (kind !== 'project') requireOpen(project);
   return project;
+}
+
+export function requireOpen({ archived }: { archived: boolean }): void {
+  if (archived) throw new AppError('CONFLICT', 'The project is archived. Unarchive it first.');
 }

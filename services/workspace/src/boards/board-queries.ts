@@ -1,7 +1,8 @@
-import { type Actor, AppError } from '#libs/contracts';
+import { type Actor, AppError, notFound } from '#libs/contracts';
 import type { RawSql } from '#libs/storage';
 import { Prisma } from '../generated/client.ts';
 import { maySee } from './access.ts';
+import { cardIdsOf } from './card-refs.ts';
 import { CARD, type CardRow, COLUMN, type ColumnRow, PROJECT, type ProjectRow } from './rows.ts';
 
 export function findProjects(db: RawSql, actor: Actor, ids: string[]) {
@@ -18,10 +19,24 @@ export function findColumns(db: RawSql, actor: Actor, by: 'id' | 'project_id', i
     ORDER BY l.position, l.id`;
 }
 
+/** In the order of `ids`. */
 export function findCards(db: RawSql, actor: Actor, ids: string[], { inTrash = false } = {}) {
   return db.$queryRaw<CardRow[]>`
     SELECT ${CARD} FROM workspace.cards c JOIN workspace.projects p ON p.id = c.project_id
-    WHERE c.id = ANY(${ids}::uuid[]) AND (${inTrash} OR c.deleted_at IS NULL) AND ${maySee(actor)}`;
+    WHERE c.id = ANY(${ids}::uuid[]) AND (${inTrash} OR c.deleted_at IS NULL) AND ${maySee(actor)}
+    ORDER BY array_position(${ids}::uuid[], c.id)`;
+}
+
+/** By id or key. */
+export async function findNamedCards(db: RawSql, actor: Actor, refs: string[]) {
+  const ids = [...(await cardIdsOf(db, actor, refs)).values()];
+  return ids.length > 0 ? findCards(db, actor, ids) : [];
+}
+
+/** The answer to a call that names one card and may bring more. */
+export function firstAndMore([first, ...more]: CardRow[]) {
+  if (!first) throw notFound('card');
+  return { ...first, more };
 }
 
 /** How many cards each project or column has. One with none is left out. */

@@ -1,54 +1,86 @@
-import { generateKeyBetween } from 'fractional-indexing';
-import { notFound } from '#libs/contracts';
-import type { Work } from '../changes/items.ts';
+import { type Actor, notFound, type Project } from '#libs/contracts';
+import type { Revision, Work } from '../changes/items.ts';
 import { Prisma } from '../generated/client.ts';
-import { maySee } from './access.ts';
-import { findColumns, pickColumn } from './board-queries.ts';
-import { placeAt, type Placement, positionBetween } from './positions.ts';
+import { maySee, requireOpen } from './access.ts';
+import { placeAt, positionsBetween } from './positions.ts';
 import { CARD, type CardRow } from './rows.ts';
 
+type ColumnEnd = Pick<Project, 'key' | 'archived' | 'visibility' | 'memberIds'> & {
+  columnId: string;
+  /** The position of the column's lowest card. */
+  last: string | null;
+  firstNumber: number;
+};
+
 /**
- * The end of a column, for a new card. It checks access and keeps the column from being deleted,
- * but locks no board: cards that are made at once share a position, and their ids order them.
+ * The end of a column, by default the first, and numbers for `count` new cards, in one statement.
+ * It checks access and keeps the column from being deleted, but locks no board: cards that are made
+ * at once share a position, and their ids order them.
  */
-export async function placeNewCard(work: Work, projectId: string, columnRef?: string | null) {
-  const { tx, actor } = work;
-  let only = Prisma.empty;
-  if (columnRef) {
-    const columns = await findColumns(tx, actor, 'project_id', [projectId]);
-    if (columns.length === 0) throw notFound('project');
-    only = Prisma.sql`AND l.id = ${pickColumn(columns, columnRef).id}::uuid`;
-  }
-  const [column] = await tx.$queryRaw<{ id: string; last: string | null }[]>`
-    SELECT l.id, (SELECT encode(c.position, 'escape') FROM workspace.cards c
-      WHERE c.column_id = l.id ORDER BY c.position DESC LIMIT 1) AS last
-    FROM workspace.columns l JOIN workspace.projects p ON p.id = l.project_id
-    WHERE p.id = ${projectId}::uuid AND l.deleted_at IS NULL AND ${maySee(actor)} ${only}
-    ORDER BY l.position, l.id LIMIT 1 FOR KEY SHARE OF l`;
-  if (!column) throw notFound(columnRef ? 'column' : 'project');
-  return { columnId: column.id, position: generateKeyBetween(column.last, null) };
+export async function reserveEnd(
+  { tx, actor }: Work,
+  { projectId, columnId, count }: { projectId: string; columnId?: string; count: number },
+): Promise<ColumnEnd> {
+  const [end] = await tx.$queryRaw<ColumnEnd[]>`
+    WITH place AS (
+      SELECT l.id AS "columnId", p.key, p.archived, p.visibility::text,
+        p.member_ids::text[] AS "memberIds",
+        (SELECT encode(c.position, 'escape') FROM workspace.cards c
+          WHERE c.column_id = l.id ORDER BY c.position DESC LIMIT 1) AS last
+      FROM workspace.columns l JOIN workspace.projects p ON p.id = l.project_id
+      WHERE p.id = ${projectId}::uuid AND l.deleted_at IS NULL AND ${maySee(actor)}
+        ${columnId ? Prisma.sql`AND l.id = ${columnId}::uuid` : Prisma.empty}
+      ORDER BY l.position, l.id LIMIT 1 FOR KEY SHARE OF l),
+    counted AS (
+      INSERT INTO workspace.card_counters AS counter (project_id, last)
+      SELECT ${projectId}::uuid, ${count}::int FROM place
+      ON CONFLICT (project_id) DO UPDATE SET last = counter.last + excluded.last
+      RETURNING counter.last + 1 - ${count}::int AS "firstNumber")
+    SELECT * FROM place, counted`;
+  if (!end) throw notFound(columnId ? 'column' : 'project');
+  requireOpen(end);
+  return end;
 }
 
-/** A place above `before`, which is in the column, or else at its end. The board must be locked. */
-export async function placeCard(
+export function stampOf(actor: Actor) {
+  return { changedByRunId: actor.run?.id ?? null, updatedAt: new Date().toISOString() };
+}
+
+const sortKey = (card: CardRow) => `${card.position} ${card.id}`;
+
+/**
+ * Puts cards, in their order, above `before`, which is in the column, or else at its end. Gives a
+ * revision for each, then for the neighbours that make room. The board must be locked.
+ */
+export async function placeCards(
   { tx }: Work,
-  moved: CardRow,
+  moved: CardRow[],
   columnId: string,
   before: CardRow | undefined,
-): Promise<Placement<CardRow>> {
-  const inColumn = Prisma.sql`
-    SELECT ${CARD} FROM workspace.cards c
-    WHERE c.column_id = ${columnId}::uuid AND c.deleted_at IS NULL`;
-  const higher = before
-    ? Prisma.sql`AND (c.position, c.id) < (${before.position}::text::bytea, ${before.id}::uuid)`
-    : Prisma.empty;
+): Promise<Revision<CardRow>[]> {
+  const others = Prisma.sql`
+    SELECT ${CARD} FROM workspace.cards c JOIN workspace.projects p ON p.id = c.project_id
+    WHERE c.column_id = ${columnId}::uuid AND c.deleted_at IS NULL
+      AND c.id <> ALL(${moved.map(({ id }) => id)}::uuid[])`;
+  const spot = before && Prisma.sql`(${before.position}::text::bytea, ${before.id}::uuid)`;
   const [above] = await tx.$queryRaw<CardRow[]>`
-    ${inColumn} ${higher} ORDER BY c.position DESC, c.id DESC LIMIT 1`;
-  const inPlace = above?.id === moved.id || before?.id === moved.id;
-  const position = inPlace ? moved.position : positionBetween(above, before);
-  if (position) return { position, shifted: [] };
+    ${others} ${spot ? Prisma.sql`AND (c.position, c.id) < ${spot}` : Prisma.empty}
+    ORDER BY c.position DESC, c.id DESC LIMIT 1`;
+  const [below] = moved.some(({ id }) => id === before?.id)
+    ? await tx.$queryRaw<CardRow[]>`
+        ${others} AND (c.position, c.id) > ${spot} ORDER BY c.position, c.id LIMIT 1`
+    : [before];
+  const at = (positions: string[]) =>
+    moved.map((item, index) => ({ item, patch: { columnId, position: positions[index] } }));
 
-  const others = await tx.$queryRaw<CardRow[]>`
-    ${inColumn} AND c.id <> ${moved.id}::uuid ORDER BY c.position, c.id`;
-  return placeAt(others, before ? others.findIndex(({ id }) => id === before.id) : others.length);
+  const wanted = [above ?? [], moved, below ?? []].flat();
+  const inOrder = wanted.map(sortKey).every((key, index, keys) => key > (keys[index - 1] ?? ''));
+  if (inOrder && moved.every((card) => card.columnId === columnId)) return at([]);
+  const between = positionsBetween(above, below, moved.length);
+  if (between) return at(between);
+
+  const siblings = await tx.$queryRaw<CardRow[]>`${others} ORDER BY c.position, c.id`;
+  const index = below ? siblings.findIndex(({ id }) => id === below.id) : siblings.length;
+  const { positions, shifted } = placeAt(siblings, index, moved.length);
+  return [...at(positions), ...shifted];
 }

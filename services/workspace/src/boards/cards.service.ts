@@ -1,140 +1,172 @@
 import { Injectable } from '@nestjs/common';
+import { generateKeyBetween } from 'fractional-indexing';
 import {
   type Actor,
   AppError,
   type Call,
-  type createCard,
+  type CardChange,
+  type CardEdit,
   type deleteCard,
+  type deleteCards,
   type editCard,
-  type moveCard,
-  notFound,
-  type Operation,
+  type moveCards,
   type restoreCard,
+  type Teammate,
   type updateCard,
+  type updateCards,
 } from '#libs/contracts';
-import { newId } from '#libs/storage';
-import { createItems, reviseItem, type Revision, type Work } from '../changes/items.ts';
+import { reviseItems, type Revision, type Work } from '../changes/items.ts';
 import { SqlWrites } from '../changes/workspace-writes.ts';
-import { lockBoard } from './access.ts';
-import { findCards, findColumns, pickColumn } from './board-queries.ts';
-import { placeCard, placeNewCard } from './card-places.ts';
+import {
+  findCards,
+  findColumns,
+  findNamedCards,
+  firstAndMore,
+  pickColumn,
+} from './board-queries.ts';
+import { changedCard, withCleared } from './card-edits.ts';
+import { lockCard, lockCards, type LockedCard } from './card-locks.ts';
+import { placeCards, reserveEnd, stampOf } from './card-places.ts';
 import { cardKind } from './kinds.ts';
 import type { CardRow } from './rows.ts';
-
-type Edit = Partial<CardRow> & { shifted?: Revision<CardRow>[] };
-type EditInput = Call<typeof editCard>['input'];
-type CardCall = Call<Operation<Operation['input'], (typeof updateCard)['output']>> & {
-  input: { id: string };
-};
+import { assign, Teammates } from './teammates.ts';
 
 @Injectable()
 export class CardsService {
-  constructor(private readonly writes: SqlWrites) {}
+  constructor(
+    private readonly writes: SqlWrites,
+    private readonly teammates: Teammates,
+  ) {}
 
-  create(call: Call<typeof createCard>) {
+  async update(call: Call<typeof updateCard>) {
+    const { input } = call;
+    const teammates = await this.teammates.toAssign(call.actor, [input.assigneeId]);
+    return this.writes.run(call, async (tx, log, actor) => {
+      const work = { tx, log, actor };
+      const locked = await lockCard(work, input.id);
+      return firstAndMore(await save(work, [changed(actor, locked, input, teammates)]));
+    });
+  }
+
+  async updateMany(call: Call<typeof updateCards>) {
+    const { input } = call;
+    const teammates = await this.teammates.toAssign(call.actor, [input.assigneeId]);
+    return this.writes.run(call, async (tx, log, actor) => {
+      const work = { tx, log, actor };
+      const locked = await lockCards(work, input.ids);
+      const revisions = locked.map((each) => changed(actor, each, input, teammates));
+      return save(work, revisions);
+    });
+  }
+
+  move(call: Call<typeof moveCards>) {
     const { input } = call;
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
-      const card: CardRow = {
-        ...(await placeNewCard(work, input.projectId, input.columnId)),
-        ...stampOf(actor),
-        id: newId(),
-        projectId: input.projectId,
-        title: input.title,
-        description: input.description ?? '',
-        dueOn: input.dueOn ?? null,
-        version: 1,
-        deletedAt: null,
-      };
-      await createItems(work, cardKind, [card]);
-      return card;
-    });
-  }
-
-  update(call: Call<typeof updateCard>) {
-    const { title, description, dueOn } = call.input;
-    return this.revise(call, () => ({
-      title,
-      description: description === null ? '' : description,
-      dueOn,
-    }));
-  }
-
-  move(call: Call<typeof moveCard>) {
-    const { input } = call;
-    return this.revise(call, async (work, card) => {
-      const columnId = pickColumn(await columnsBeside(work, card), input.columnId).id;
-      const named = input.beforeId ? await findCards(work.tx, work.actor, [input.beforeId]) : [];
+      const cards = (await lockCards(work, input.ids)).map(({ card }) => card);
+      const first = firstAndMore(cards);
+      if (cards.some((card) => card.projectId !== first.projectId)) {
+        throw new AppError('INVALID', 'ids: Cards that move together must be on one board.');
+      }
+      const columnId = pickColumn(await columnsBeside(work, first), input.columnId).id;
+      const named = await findNamedCards(tx, actor, input.beforeId ? [input.beforeId] : []);
       const before = named.find((other) => other.columnId === columnId);
-      return { columnId, ...(await placeCard(work, card, columnId, before)) };
+      return save(work, await placeCards(work, cards, columnId, before));
     });
   }
 
-  edit(call: Call<typeof editCard>) {
-    return this.revise(call, async (work, card) => ({
-      ...editedFields(call.input),
-      ...(await editedPlace(work, card, call.input)),
-    }));
+  async edit(call: Call<typeof editCard>) {
+    const { more = [], ...first } = call.input;
+    const edits = [first, ...more];
+    const assignees = edits.map((edit) => edit.assigneeId);
+    const teammates = await this.teammates.toAssign(call.actor, assignees);
+    return this.writes.run(call, async (tx, log, actor) => {
+      const work = { tx, log, actor };
+      const refs = edits.map((edit) => edit.id);
+      // All boards first and in one order, so that two batches cannot wait for each other.
+      if (more.length > 0) await lockCards(work, refs);
+      const cards: CardRow[] = [];
+      for (const edit of edits) cards.push(...(await applyEdit(work, edit, teammates)));
+      return firstAndMore(cards);
+    });
   }
 
   delete(call: Call<typeof deleteCard>) {
-    return this.revise(call, () => ({ deletedAt: new Date().toISOString() }));
+    return this.writes.run(call, async (tx, log, actor) =>
+      firstAndMore(await trash({ tx, log, actor }, [call.input.id])),
+    );
+  }
+
+  deleteMany(call: Call<typeof deleteCards>) {
+    return this.writes.run(call, (tx, log, actor) => trash({ tx, log, actor }, call.input.ids));
   }
 
   restore(call: Call<typeof restoreCard>) {
-    const edit = async (work: Work, card: CardRow): Promise<Edit> => {
-      const columns = await columnsBeside(work, card);
-      if (columns.some(({ id }) => id === card.columnId)) return { deletedAt: null };
-      return { deletedAt: null, ...(await placeNewCard(work, card.projectId)) };
-    };
-    return this.revise(call, edit, { inTrash: true });
-  }
-
-  private revise(
-    call: CardCall,
-    edit: (work: Work, card: CardRow) => Edit | Promise<Edit>,
-    reach?: { inTrash: boolean },
-  ) {
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
-      await lockBoard(work, 'card', call.input.id);
-      const [item] = await findCards(tx, actor, [call.input.id], reach);
-      if (!item) throw notFound('card');
-      const { shifted, ...patch } = await edit(work, item);
-      return reviseItem(work, cardKind, { item, patch: { ...patch, ...stampOf(actor) } }, shifted);
+      const { card } = await lockCard(work, call.input.id, { inTrash: true });
+      const patch = { deletedAt: null, ...(await placeOnReturn(work, card)) };
+      return firstAndMore(await save(work, [{ item: card, patch }]));
     });
   }
 }
 
-function stampOf(actor: Actor) {
-  return { changedByRunId: actor.run?.id ?? null, updatedAt: new Date().toISOString() };
+/** Gives the cards as they now are, without those that only made room. */
+async function save(work: Work, revisions: Revision<CardRow>[]): Promise<CardRow[]> {
+  const stamp = stampOf(work.actor);
+  const stamped = revisions.map((each) =>
+    each.incidental ? each : { ...each, patch: { ...each.patch, ...stamp } },
+  );
+  await reviseItems(work, cardKind, stamped);
+  const ids = revisions.filter((each) => !each.incidental).map(({ item }) => item.id);
+  return findCards(work.tx, work.actor, ids, { inTrash: true });
+}
+
+async function trash(work: Work, refs: string[]) {
+  const patch = { deletedAt: new Date().toISOString() };
+  const revisions = (await lockCards(work, refs)).map(({ card }) => ({ item: card, patch }));
+  return save(work, revisions);
+}
+
+async function placeOnReturn(work: Work, card: CardRow): Promise<Partial<CardRow>> {
+  const columns = await columnsBeside(work, card);
+  if (columns.some(({ id }) => id === card.columnId)) return {};
+  const { columnId, last } = await reserveEnd(work, { projectId: card.projectId, count: 0 });
+  return { columnId, position: generateKeyBetween(last, null) };
 }
 
 function columnsBeside({ tx, actor }: Work, card: CardRow) {
   return findColumns(tx, actor, 'project_id', [card.projectId]);
 }
 
-function editedFields(input: EditInput): Edit {
-  const { title, description, dueOn, clear = [] } = input;
-  const both = clear.find((name) => input[name] !== undefined);
-  if (both) throw new AppError('INVALID', `${both} is both set and in clear. Send one of them.`);
-  if (Object.keys(input).length === 1) {
+function changed(
+  actor: Actor,
+  { card, project }: LockedCard,
+  change: CardChange,
+  teammates: Teammate[],
+): Revision<CardRow> {
+  const { assigneeId = card.assigneeId } = change;
+  const assignee = assigneeId !== card.assigneeId && assign(actor, teammates, project, assigneeId);
+  return { item: card, patch: { ...changedCard(card, change), ...assignee } };
+}
+
+async function applyEdit(work: Work, edit: CardEdit, teammates: Teammate[]) {
+  if (Object.keys(edit).length === 1) {
     throw new AppError('INVALID', 'Nothing to change. To empty a field, name it in clear.');
   }
-  return {
-    title,
-    description: clear.includes('description') ? '' : description,
-    dueOn: clear.includes('dueOn') ? null : dueOn,
-  };
+  const locked = await lockCard(work, edit.id);
+  const { item, patch } = changed(work.actor, locked, withCleared(edit, edit.clear), teammates);
+  const [placed, ...shifted] = await editedPlace(work, item, edit);
+  return save(work, [{ item, patch: { ...patch, ...placed?.patch } }, ...shifted]);
 }
 
 /** Naming the card's own column leaves it where it is, since models repeat what they have read. */
-async function editedPlace(work: Work, card: CardRow, input: EditInput): Promise<Edit> {
-  const { beforeId } = input;
-  const named = input.columnId && pickColumn(await columnsBeside(work, card), input.columnId).id;
+async function editedPlace(work: Work, card: CardRow, edit: CardEdit) {
+  const { beforeId } = edit;
+  const named = edit.columnId && pickColumn(await columnsBeside(work, card), edit.columnId).id;
   let before: CardRow | undefined;
   if (beforeId && beforeId !== 'end') {
-    [before] = await findCards(work.tx, work.actor, [beforeId]);
+    [before] = await findNamedCards(work.tx, work.actor, [beforeId]);
     if (before?.projectId !== card.projectId) {
       throw new AppError('NOT_FOUND', 'beforeId: This board has no such card.');
     }
@@ -146,6 +178,5 @@ async function editedPlace(work: Work, card: CardRow, input: EditInput): Promise
     }
   }
   const columnId = named ?? before?.columnId ?? card.columnId;
-  if (!beforeId && columnId === card.columnId) return {};
-  return { columnId, ...(await placeCard(work, card, columnId, before)) };
+  return !beforeId && columnId === card.columnId ? [] : placeCards(work, [card], columnId, before);
 }

@@ -12,39 +12,53 @@ import {
 import { newId } from '#libs/storage';
 import { createItems, reviseItem, type Work } from '../changes/items.ts';
 import { WorkspaceWrites } from '../changes/workspace-writes.ts';
-import { lockBoard } from './access.ts';
+import { lockBoard, requireOpen } from './access.ts';
 import { countCards, findColumns, pickColumn } from './board-queries.ts';
 import { placeAt, type Placement } from './positions.ts';
 import { columnKind } from './kinds.ts';
 import type { ColumnRow } from './rows.ts';
+import { soundsDone } from './wording.ts';
 
 @Injectable()
 export class ColumnsService {
   constructor(private readonly writes: WorkspaceWrites) {}
 
   create(call: Call<typeof createColumn>) {
-    const { projectId, name } = call.input;
+    const { projectId, name, isDone } = call.input;
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
-      await lockBoard(work, 'project', projectId);
+      requireOpen(await lockBoard(work, 'project', projectId));
       const columns = await findColumns(tx, actor, 'project_id', [projectId]);
       if (columns.length >= MAX_COLUMNS) {
         throw new AppError('TOO_LARGE', `A board has at most ${MAX_COLUMNS} columns.`);
       }
       const position = generateKeyBetween(columns.at(-1)?.position ?? null, null);
-      const column = { id: newId(), projectId, name, position, version: 1, deletedAt: null };
+      const column = {
+        id: newId(),
+        projectId,
+        name,
+        isDone: isDone ?? soundsDone(name),
+        position,
+        version: 1,
+        deletedAt: null,
+      };
       await createItems(work, columnKind, [column]);
       return column;
     });
   }
 
   update(call: Call<typeof updateColumn>) {
-    const { id, name, beforeId } = call.input;
+    const { id, name, isDone, beforeId } = call.input;
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
       const { item, columns } = await lockColumn(work, id);
-      const { position, shifted } = placeColumn(columns, item, beforeId ?? id);
-      return reviseItem(work, columnKind, { item, patch: { name, position } }, shifted);
+      const { positions, shifted } = placeColumn(columns, item, beforeId ?? id);
+      return reviseItem(
+        work,
+        columnKind,
+        { item, patch: { name, isDone, position: positions[0] } },
+        shifted,
+      );
     });
   }
 
@@ -80,7 +94,7 @@ function placeColumn(
 ): Placement<ColumnRow> {
   const before = beforeId === 'end' ? undefined : pickColumn(columns, beforeId);
   if (before === moved || before === columns[columns.indexOf(moved) + 1]) {
-    return { position: moved.position, shifted: [] };
+    return { positions: [moved.position], shifted: [] };
   }
   const others = columns.filter((column) => column !== moved);
   return placeAt(others, before ? others.indexOf(before) : others.length);

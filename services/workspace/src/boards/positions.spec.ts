@@ -3,7 +3,10 @@ import { placeAt } from './positions.ts';
 
 /** Inserts an item, and gives how many others had to shift. */
 function insert(items, index) {
-  const { position, shifted } = placeAt(items, index);
+  const {
+    positions: [position],
+    shifted,
+  } = placeAt(items, index);
   for (const { item, patch } of shifted) Object.assign(item, patch);
   items.splice(index, 0, { position });
   return shifted.length;

@@ -6,7 +6,7 @@ const ROOMY_KEY_LENGTH = 8;
 
 type Placed = { position: string };
 export type Placement<Item> = {
-  position: string;
+  positions: string[];
   /** Neighbours that take a new position to make room. Their order stays as it was. */
   shifted: { item: Item; patch: Placed; incidental: true }[];
 };
@@ -16,27 +16,35 @@ function keysBetween(lower: Placed | undefined, upper: Placed | undefined, count
   return generateNKeysBetween(lower?.position ?? null, upper?.position ?? null, count);
 }
 
-/** Undefined when the two are tied, or so close that the key would be long. */
-export function positionBetween(lower: Placed | undefined, upper: Placed | undefined) {
-  return keysBetween(lower, upper, 1).find((key) => key.length <= MAX_KEY_LENGTH);
+/** Undefined when the two are tied, or so close that a key would be long. */
+export function positionsBetween(
+  lower: Placed | undefined,
+  upper: Placed | undefined,
+  count: number,
+) {
+  const keys = keysBetween(lower, upper, count);
+  return keys.length > 0 && keys.every((key) => key.length <= MAX_KEY_LENGTH) ? keys : undefined;
 }
 
-/** Finds a position before `siblings[index]`, spreading out ever more neighbours until there is room. */
-export function placeAt<Item extends Placed>(siblings: Item[], index: number): Placement<Item> {
-  const between = positionBetween(siblings[index - 1], siblings[index]);
-  if (between) return { position: between, shifted: [] };
+/** Finds positions before `siblings[index]`, spreading out ever more neighbours until there is room. */
+export function placeAt<Item extends Placed>(
+  siblings: Item[],
+  index: number,
+  count = 1,
+): Placement<Item> {
+  const between = positionsBetween(siblings[index - 1], siblings[index], count);
+  if (between) return { positions: between, shifted: [] };
   for (let reach = 1; ; reach *= 2) {
     const from = Math.max(index - reach, 0);
     const near = siblings.slice(from, index + reach);
-    const keys = keysBetween(siblings[from - 1], siblings[index + reach], near.length + 1);
-    if (keys.some((key) => key.length > ROOMY_KEY_LENGTH)) continue;
-    const [position] = keys.splice(index - from, 1);
-    if (!position) continue;
+    const keys = keysBetween(siblings[from - 1], siblings[index + reach], near.length + count);
+    if (keys.length === 0 || keys.some((key) => key.length > ROOMY_KEY_LENGTH)) continue;
+    const positions = keys.splice(index - from, count);
     const shifted = near.map((item, at) => ({
       item,
       patch: { position: keys[at] ?? item.position },
       incidental: true as const,
     }));
-    return { position, shifted };
+    return { positions, shifted };
   }
 }

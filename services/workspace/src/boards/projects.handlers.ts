@@ -3,6 +3,7 @@ import {
   type Call,
   createProject,
   deleteProject,
+  getProgress,
   getProjects,
   listProjects,
   previewProjectDeletion,
@@ -24,6 +25,11 @@ export class ProjectsHandlers {
   @Handle(getProjects)
   getProjects({ actor, input }: Call<typeof getProjects>) {
     return this.reads.projects(actor, input.ids);
+  }
+
+  @Handle(getProgress)
+  getProgress({ actor, input }: Call<typeof getProgress>) {
+    return this.reads.progress(actor, input.ids);
   }
 
   @Handle(listProjects)

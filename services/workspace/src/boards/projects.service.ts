@@ -19,7 +19,9 @@ import { lockBoard, readersOf } from './access.ts';
 import { countCards } from './board-queries.ts';
 import { columnKind, projectKind } from './kinds.ts';
 import type { ProjectRow } from './rows.ts';
-import { wordingFor } from './wording.ts';
+import { plannedDays, withCleared } from './card-edits.ts';
+import { claimKey } from './project-keys.ts';
+import { soundsDone, wordingFor } from './wording.ts';
 
 @Injectable()
 export class ProjectsService {
@@ -30,9 +32,14 @@ export class ProjectsService {
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
       const visibility = input.visibility ?? 'TEAM';
+      const named = { id: newId(), name: input.name };
       const project: ProjectRow = {
-        id: newId(),
-        name: input.name,
+        ...named,
+        key: await claimKey(work, named, input.key),
+        stage: 'ACTIVE',
+        startOn: null,
+        dueOn: null,
+        archived: false,
         visibility,
         memberIds: visibility === 'PRIVATE' ? readersOf(actor) : [actor.userId],
         version: 1,
@@ -43,6 +50,7 @@ export class ProjectsService {
         id: newId(),
         projectId: project.id,
         name: names[at] ?? '',
+        isDone: soundsDone(names[at] ?? ''),
         position,
         version: 1,
         deletedAt: null,
@@ -58,7 +66,14 @@ export class ProjectsService {
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
       const item = await lockBoard(work, 'project', input.id);
-      const patch = { name: input.name, ...(await newAccess(work, item, input)) };
+      const patch = {
+        name: input.name,
+        stage: input.stage,
+        archived: input.archived,
+        key: input.key && (await claimKey(work, item, input.key)),
+        ...plannedDays(item, withCleared(input, input.clear)),
+        ...(await newAccess(work, item, input)),
+      };
       return reviseItem(work, projectKind, { item, patch });
     });
   }

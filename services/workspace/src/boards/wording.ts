@@ -13,3 +13,8 @@ const chinese: typeof english = {
 export function wordingFor(locale: string | null): typeof english {
   return locale === 'zh-CN' ? chinese : english;
 }
+
+/** Whether a new column of this name starts out as one whose cards are done. */
+export function soundsDone(columnName: string): boolean {
+  return /^(?:done|completed?|finished|已?完成)$/i.test(columnName);
+}
