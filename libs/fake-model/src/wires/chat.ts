@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { FakeRequest } from '../request.ts';
 import { isRecord, Refusal } from '../rules.ts';
 import type { FakeUsage } from '../turns.ts';
@@ -13,7 +14,8 @@ import {
   type Wire,
 } from './wire.ts';
 
-const ID = 'chatcmpl-fake';
+/** Each reply has its own, as with real providers. Some clients merge messages that share one. */
+const newId = () => `chatcmpl-${randomUUID()}`;
 const CREATED = 1_800_000_000;
 
 export const chatWire: Wire = {
@@ -42,12 +44,12 @@ export const chatWire: Wire = {
     };
     const choices = [{ index: 0, message, finish_reason: finishReason(outcome) }];
     const usage = outcome.usage ? usageBody(outcome.usage) : undefined;
-    return { id: ID, object: 'chat.completion', created: CREATED, model, choices, usage };
+    return { id: newId(), object: 'chat.completion', created: CREATED, model, choices, usage };
   },
 };
 
 function encoder({ model, body }: FakeRequest, { dialect }: Context): Encoder {
-  const head = `data: {"id":"${ID}","object":"chat.completion.chunk","created":${CREATED},"model":${JSON.stringify(model)},"choices":`;
+  const head = `data: {"id":"${newId()}","object":"chat.completion.chunk","created":${CREATED},"model":${JSON.stringify(model)},"choices":`;
   const delta = (fields: object, finish = 'null') =>
     `${head}[{"index":0,"delta":${JSON.stringify(fields)},"finish_reason":${finish}}]}\n\n`;
   const detail = (fields: object) => [{ type: 'reasoning.text', ...fields, index: 0 }];

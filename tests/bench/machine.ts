@@ -1,0 +1,63 @@
+import { globSync, readFileSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg, totalmem, type } from 'node:os';
+import { join } from 'node:path';
+import pg from 'pg';
+import manifest from '#package' with { type: 'json' };
+import { figure } from './figures.ts';
+
+const PEER_PACKAGE = /^(langchain|@langchain\/(langgraph.*|openai))$/;
+/** USER_HZ is 100 on every architecture that Node.js runs on. */
+const TICK_MS = 10;
+
+export async function sql(databaseUrl: string, text: string, values = []) {
+  const client = new pg.Client(databaseUrl);
+  await client.connect();
+  return (await client.query(text, values).finally(() => client.end())).rows;
+}
+
+export async function describeMachine({ databaseUrl }): Promise<string> {
+  const [database] = await sql(
+    databaseUrl,
+    `SELECT current_setting('server_version') AS version, current_setting('fsync') AS fsync`,
+  );
+  const peers = Object.entries(manifest.devDependencies).filter(([name]) =>
+    PEER_PACKAGE.test(name),
+  );
+  return [
+    `${availableParallelism()} cores of ${cpus()[0].model}, ${figure(totalmem() / 2 ** 30)} GB, ${type()}, load average ${figure(loadavg()[0], 1)}`,
+    `Rookery ${manifest.version}, Node.js ${process.versions.node}, PostgreSQL ${database.version} with fsync ${database.fsync}`,
+    peers.map((peer) => peer.join(' ')).join(', '),
+  ].join('\n');
+}
+
+/** The id in one of the data folder's pid files. A server in Docker has none. */
+export function pidIn(dataFolder: string, file: string): number | undefined {
+  const [path] = globSync(join(dataFolder, file));
+  return path ? Number(readFileSync(path, 'utf8')) : undefined;
+}
+
+/** The CPU time so far of a process and all below it, ended ones too. NaN except on Linux. */
+export function cpuMs(pid: number | undefined): number {
+  if (process.platform !== 'linux' || pid === undefined) return Number.NaN;
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  // Fields 14 to 17 of proc_pid_stat(5). The command name before them may hold spaces.
+  const ticks = stat
+    .slice(stat.lastIndexOf(')') + 2)
+    .split(' ')
+    .slice(11, 15);
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
+  return [
+    ...ticks.map((count) => Number(count) * TICK_MS),
+    ...children.map(cpuMsUnlessEnded),
+  ].reduce((sum, ms) => sum + ms);
+}
+
+/** A child that has just ended is counted with its parent from now on. */
+function cpuMsUnlessEnded(pid: string): number {
+  try {
+    return cpuMs(Number(pid));
+  } catch (error) {
+    if (error.code === 'ENOENT' || error.code === 'ESRCH') return 0;
+    throw error;
+  }
+}

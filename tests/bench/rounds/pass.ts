@@ -1,0 +1,80 @@
+import { deepStrictEqual } from 'node:assert';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { atOnce, inTurn, median } from '../figures.ts';
+import { cpuMs, sql } from '../machine.ts';
+import { ANSWER, SMALL_TALK, workRequest } from './script.ts';
+
+const TOOL_ROUNDS = 10;
+/** Spans and the outbox are written after a run has ended, and are part of its cost. */
+const SETTLE_MS = 300;
+
+/** Times one contestant's share of one pass, and checks that every run did all of its work. */
+export async function runPass({ owner, model, databaseUrl }, contestant, workload) {
+  const { runs, together, earlierMessages } = workload;
+  const { id: projectId } = await owner.mutate('createProject', { name: 'Launch' });
+  const conversationIds = await atOnce(runs, () => talk(contestant, earlierMessages));
+  const tags = conversationIds.map(() => randomUUID());
+  const ask = (run) =>
+    contestant.ask(
+      workRequest({ tag: tags[run], cards: TOOL_ROUNDS, projectId }),
+      conversationIds[run],
+    );
+
+  const cpuBeforeMs = await settledCpuMs(contestant);
+  const startedMs = performance.now();
+  const batches = await inTurn(runs / together, (batch) =>
+    atOnce(together, (index) => ask(batch * together + index)),
+  );
+  const wallMs = performance.now() - startedMs;
+  const usedCpuMs = (await settledCpuMs(contestant)) - cpuBeforeMs;
+
+  const results = batches.flat();
+  const seen = await model.call('takeSeen');
+  const cards = await countCards(databaseUrl, contestant, projectId);
+  for (const [run, tag] of tags.entries()) {
+    deepStrictEqual(
+      [
+        contestant.name,
+        seen[tag].requestsAtMs.length,
+        seen[tag].earlierMessages,
+        cards.get(tag),
+        results[run].answer,
+      ],
+      [contestant.name, TOOL_ROUNDS + 1, earlierMessages, TOOL_ROUNDS, ANSWER],
+    );
+  }
+  return {
+    roundMs: median(tags.flatMap((tag) => gaps(seen[tag].requestsAtMs))),
+    runMs: median(results.map(({ runMs }) => runMs)),
+    cpuMs: usedCpuMs / runs,
+    runsPerSecond: (1000 * runs) / wallMs,
+  };
+}
+
+/** Gives the id of a conversation with this many messages, or undefined for none. */
+async function talk(contestant, messages) {
+  let conversationId;
+  for (let said = 0; said < messages; said += 2) {
+    ({ conversationId } = await contestant.ask(SMALL_TALK, conversationId));
+  }
+  return conversationId;
+}
+
+async function settledCpuMs({ pids }) {
+  await sleep(SETTLE_MS);
+  return pids.reduce((sum, pid) => sum + cpuMs(pid), 0);
+}
+
+async function countCards(databaseUrl, { cardTable }, projectId) {
+  const rows = await sql(
+    databaseUrl,
+    `SELECT split_part(title, ' ', 1) AS tag, count(*)::int FROM ${cardTable} WHERE project_id = $1 GROUP BY 1`,
+    [projectId],
+  );
+  return new Map(rows.map(({ tag, count }) => [tag, count]));
+}
+
+function gaps(times) {
+  return times.slice(1).map((time, index) => time - times[index]);
+}
