@@ -1,0 +1,62 @@
+import { useCallback } from 'react';
+import { query } from '../api/client.ts';
+import { readPages } from '../api/pages.ts';
+import {
+  BoardDocument,
+  OneCardDocument,
+  type CardFragment,
+  type ColumnFragment,
+} from '../generated/graphql.ts';
+import { useLoad } from '../live/use-load.ts';
+import { cards, columns, projects, useRow, useRows } from '../live/workspace.ts';
+import { inOrder } from './board-order.ts';
+
+export function columnsOf(projectId: string, rows = columns.rows()): ColumnFragment[] {
+  return inOrder(rows.values(), (column) => column.projectId === projectId);
+}
+
+export function cardsOf(columnId: string, rows = cards.rows()): CardFragment[] {
+  return inOrder(rows.values(), (card) => card.columnId === columnId);
+}
+
+/** Each page shows as it arrives. Only the whole list can tell which cards are gone. */
+async function loadBoard(id: string) {
+  const askedAt = { project: projects.now(), columns: columns.now(), cards: cards.now() };
+  const isOnBoard = (row: { projectId: string }) => row.projectId === id;
+  const { nodes } = await readPages(async (after) => {
+    const {
+      columns: boardColumns,
+      cards: page,
+      ...project
+    } = (await query(BoardDocument, { id, after })).project;
+    projects.put(project, askedAt.project);
+    columns.fill(boardColumns, askedAt.columns, isOnBoard);
+    for (const card of page.nodes) cards.put(card, askedAt.cards);
+    return page;
+  });
+  cards.fill(nodes, askedAt.cards, isOnBoard);
+  return true;
+}
+
+/** A board that this browser already holds shows at once, while it is read again. */
+export function useBoard(id: string) {
+  const result = useLoad(
+    `board:${id}`,
+    useCallback(() => loadBoard(id), [id]),
+  );
+  const project = useRow(projects, id);
+  const boardColumns = columnsOf(id, useRows(columns));
+  const isReady = result.data ?? boardColumns.length > 0;
+  return { ...result, data: isReady ? { project, columns: boardColumns } : undefined };
+}
+
+/** Its data is null once the card is gone. */
+export function useCard(id: string) {
+  const load = useCallback(async () => {
+    const askedAt = cards.now();
+    cards.put((await query(OneCardDocument, { id })).card, askedAt);
+    return null;
+  }, [id]);
+  const result = useLoad(`card:${id}`, load);
+  return { ...result, data: useRow(cards, id) ?? result.data };
+}

@@ -1,0 +1,33 @@
+import { generateKeyBetween } from 'fractional-indexing';
+
+interface Placed {
+  id: string;
+  position: string;
+}
+
+function compareCodePoints(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
+
+export function inOrder<Row extends Placed>(
+  rows: Iterable<Row>,
+  picks: (row: Row) => boolean,
+): Row[] {
+  return [...rows]
+    .filter(picks)
+    .sort((a, b) => compareCodePoints(a.position, b.position) || compareCodePoints(a.id, b.id));
+}
+
+/** A position just before `beforeId`, or at the end, to show until the server gives the real one. */
+export function positionBefore(ordered: Placed[], beforeId: string | null): string {
+  const next = ordered.find(({ id }) => id === beforeId)?.position ?? null;
+  const previous = ordered.findLast(({ position }) => next === null || position < next);
+  return generateKeyBetween(previous?.position ?? null, next);
+}
+
+/** The row to stand before after one step: null for the end, undefined if there is no room. */
+export function stepTarget(ordered: Placed[], id: string, step: -1 | 1): string | null | undefined {
+  const index = ordered.findIndex((row) => row.id === id);
+  if (!ordered[index + step]) return undefined;
+  return ordered[step < 0 ? index - 1 : index + 2]?.id ?? null;
+}

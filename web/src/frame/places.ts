@@ -1,0 +1,10 @@
+import { Activity, Bot, House, MessagesSquare, SquareKanban } from 'lucide-react';
+
+/** The sections that the sidebar and the command menu list. `name` is a key of `common`. */
+export const places = [
+  { name: 'home', to: '/', icon: House },
+  { name: 'chats', to: '/chats/{-$chatId}', icon: MessagesSquare },
+  { name: 'projects', to: '/projects', icon: SquareKanban },
+  { name: 'agents', to: '/agents', icon: Bot },
+  { name: 'loopscope', to: '/loopscope', icon: Activity },
+] as const;

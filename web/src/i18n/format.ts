@@ -1,0 +1,67 @@
+import { language, timeZone } from './language.ts';
+
+/** The browser's own variant of the language, such as en-GB, decides the order of a date. */
+function locale(): string {
+  return navigator.languages.find((tag) => tag.startsWith(language())) ?? language();
+}
+
+/** The calendar day that an instant falls on, as 2027-03-01. */
+export function dayOf(instant: Date, zone = timeZone()): string {
+  return instant.toLocaleDateString('sv', { timeZone: zone });
+}
+
+/** A calendar day has no zone, so it is both read and written as UTC. */
+export function formatDay(day: string): string {
+  const isThisYear = day.slice(0, 4) === dayOf(new Date()).slice(0, 4);
+  return new Date(day).toLocaleDateString(locale(), {
+    timeZone: 'UTC',
+    month: 'short',
+    day: 'numeric',
+    year: isThisYear ? undefined : 'numeric',
+  });
+}
+
+export function formatInstant(instant: string | Date, parts?: Intl.DateTimeFormatOptions): string {
+  return new Date(instant).toLocaleString(locale(), {
+    timeZone: timeZone(),
+    ...(parts ?? { dateStyle: 'medium', timeStyle: 'short' }),
+  });
+}
+
+/** The time for today, and the day otherwise. */
+export function formatRecent(instant: string): string {
+  const day = dayOf(new Date(instant));
+  return day === dayOf(new Date())
+    ? formatInstant(instant, { timeStyle: 'short' })
+    : formatDay(day);
+}
+
+export function formatCount(count: number): string {
+  return count.toLocaleString(locale(), {
+    notation: count < 100_000 ? 'standard' : 'compact',
+    maximumFractionDigits: 1,
+  });
+}
+
+export function formatUsd(usd: number): string {
+  return usd.toLocaleString(locale(), {
+    style: 'currency',
+    currency: 'USD',
+    currencyDisplay: 'narrowSymbol',
+    maximumFractionDigits: usd < 0.1 ? 4 : 2,
+  });
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
+  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : `${formatCount(ms / 60_000)} min`;
+}
+
+/** Indents JSON. Anything else, such as JSON that was cut off, stays as it is. */
+export function formatJson(text: string): string {
+  try {
+    return JSON.stringify(JSON.parse(text), null, 2);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,49 @@
+import { useEffect } from 'react';
+import { client } from '../api/client.ts';
+import { listen } from '../api/listen.ts';
+import { ConversationEventsDocument, WorkspaceEventsDocument } from '../generated/graphql.ts';
+import { refresh } from './use-load.ts';
+import { applyChange } from './workspace.ts';
+
+/** Each query reports its own failure, where it is on show. */
+function refetch(include: 'active' | string[]): void {
+  client.refetchQueries({ include }).catch(() => undefined);
+}
+
+export function refreshChat(id: string): void {
+  refresh('chats', 'runs', `chat:${id}`);
+}
+
+/** Keeps everything on show up to date. Every subscription starts by saying that all is stale. */
+export function useLiveUpdates(): void {
+  useEffect(
+    () =>
+      listen(
+        WorkspaceEventsDocument,
+        {},
+        {
+          onData: ({ workspaceEvents: { stale, changes } }) => {
+            changes.forEach(applyChange);
+            if (!stale) return;
+            refresh();
+            refetch('active');
+          },
+          // The session may have ended, and reading the viewer is what finds that out.
+          onEnd: () => refetch(['Viewer']),
+        },
+      ),
+    [],
+  );
+  useEffect(
+    () =>
+      listen(
+        ConversationEventsDocument,
+        {},
+        {
+          onData: ({ conversationEvents: { conversationId } }) =>
+            conversationId ? refreshChat(conversationId) : refresh(),
+        },
+      ),
+    [],
+  );
+}

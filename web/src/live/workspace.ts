@@ -1,0 +1,39 @@
+import { useSyncExternalStore } from 'react';
+import type {
+  CardFragment,
+  ColumnFragment,
+  LiveChangeFragment,
+  ProjectFragment,
+} from '../generated/graphql.ts';
+import { Replica, type Versioned } from './replica.ts';
+
+export const projects = new Replica<ProjectFragment>();
+export const columns = new Replica<ColumnFragment>();
+export const cards = new Replica<CardFragment>();
+
+function apply<Row extends Versioned>(replica: Replica<Row>, id: string, row: Row | null) {
+  if (row) replica.put(row);
+  else replica.drop(id);
+}
+
+/** A new kind of item adds a replica above, a case here, and its field to `LiveChange`. */
+export function applyChange(change: LiveChangeFragment): void {
+  switch (change.entityType) {
+    case 'PROJECT':
+      return apply(projects, change.entityId, change.project);
+    case 'COLUMN':
+      return apply(columns, change.entityId, change.column);
+    case 'CARD':
+      return apply(cards, change.entityId, change.card);
+    case 'FILE':
+      return;
+  }
+}
+
+export function useRows<Row extends Versioned>(replica: Replica<Row>): ReadonlyMap<string, Row> {
+  return useSyncExternalStore(replica.subscribe, replica.rows);
+}
+
+export function useRow<Row extends Versioned>(replica: Replica<Row>, id: string): Row | undefined {
+  return useSyncExternalStore(replica.subscribe, () => replica.rows().get(id));
+}

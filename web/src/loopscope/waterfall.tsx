@@ -1,0 +1,159 @@
+import { clsx } from 'clsx';
+import { ArrowRightLeft, ChevronRight, Cpu, Sparkles, Wrench } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import type { SpanFragment } from '../generated/graphql.ts';
+import { formatDuration } from '../i18n/format.ts';
+import { useKeys } from '../ui/keys.ts';
+import { VirtualList } from '../ui/virtual-list.tsx';
+import { spanKind, spanRows, type SpanRow } from './span-tree.ts';
+import { t } from './strings.ts';
+
+const looks = {
+  agent: { icon: Sparkles, colour: 'text-agent' },
+  model: { icon: Cpu, colour: 'text-info' },
+  tool: { icon: Wrench, colour: 'text-success' },
+  operation: { icon: ArrowRightLeft, colour: 'text-muted' },
+};
+
+const cells = {
+  name: 'flex min-w-0 flex-5 items-center gap-1.5',
+  service: 'w-20 shrink-0 truncate',
+  time: 'w-14 shrink-0 text-right',
+  bar: 'relative flex-3 @max-lg:flex-1',
+};
+
+interface RowProps {
+  row: SpanRow;
+  totalMs: number;
+  isSelected: boolean;
+  isFolded: boolean;
+  onSelect: () => void;
+  onFold: () => void;
+}
+
+function Row({ row, totalMs, isSelected, isFolded, onSelect, onFold }: RowProps) {
+  const kind = spanKind(row);
+  const { icon: Icon } = looks[kind];
+  const colour = row.failed ? 'text-danger' : looks[kind].colour;
+  const share = (ms: number) => `${(100 * ms) / totalMs}%`;
+  return (
+    <div
+      id={`span-${row.id}`}
+      role="treeitem"
+      aria-level={row.depth + 1}
+      aria-selected={isSelected}
+      aria-expanded={row.hasChildren ? !isFolded : undefined}
+      onClick={onSelect}
+      className={clsx(
+        'row min-h-8 cursor-default pr-4 pl-2',
+        isSelected ? 'bg-selected' : 'hover:bg-hover',
+      )}
+    >
+      <span className={cells.name}>
+        <ChevronRight
+          style={{ marginLeft: row.depth * 12 }}
+          className={clsx(
+            'size-3.5 cursor-pointer text-muted',
+            !isFolded && 'rotate-90',
+            !row.hasChildren && 'invisible',
+          )}
+          onClick={(event) => {
+            event.stopPropagation();
+            onFold();
+          }}
+        />
+        <Icon
+          className={clsx('size-3.5', colour)}
+          aria-label={row.failed ? t('FAILED') : undefined}
+        />
+        <span className={clsx('truncate', kind === 'operation' ? 'text-soft' : 'font-medium')}>
+          {row.name}
+        </span>
+        {kind === 'model' && row.round && (
+          <span className="shrink-0 text-xs text-muted @max-lg:hidden">
+            {t('round', { number: row.round })}
+          </span>
+        )}
+      </span>
+      <span className={clsx(cells.service, 'text-xs text-muted @max-lg:hidden')}>
+        {row.service}
+      </span>
+      <span className={clsx(cells.time, 'text-xs text-muted tabular-nums')}>
+        {formatDuration(row.durationMs)}
+      </span>
+      <span className={clsx(cells.bar, 'h-2.5', colour)}>
+        <span
+          className="absolute inset-y-0 min-w-0.5 rounded-sm bg-current opacity-80"
+          style={{ left: share(row.offsetMs), width: share(row.durationMs) }}
+        />
+      </span>
+    </div>
+  );
+}
+
+interface WaterfallProps {
+  spans: SpanFragment[];
+  selectedId?: string;
+  onSelect: (id: string) => void;
+}
+
+export function Waterfall({ spans, selectedId, onSelect }: WaterfallProps) {
+  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+  const rows = useMemo(() => spanRows(spans, folded), [spans, folded]);
+  const totalMs = spans.reduce((end, span) => Math.max(end, span.offsetMs + span.durationMs), 1);
+  const index = rows.findIndex(({ id }) => id === selectedId);
+  const selected = rows[index];
+  const toggle = (id: string) => setFolded(folded.symmetricDifference(new Set([id])));
+  const select = (row?: SpanRow) => row && onSelect(row.id);
+  const next = () => select(rows[index + 1]);
+  const previous = () => select(rows[index - 1]);
+  useKeys({
+    j: next,
+    k: previous,
+    ArrowDown: next,
+    ArrowUp: previous,
+    ArrowRight: () => selected && folded.has(selected.id) && toggle(selected.id),
+    ArrowLeft: () =>
+      selected?.hasChildren && !folded.has(selected.id)
+        ? toggle(selected.id)
+        : select(rows.find(({ id }) => id === selected?.parentId)),
+  });
+  return (
+    <div className="@container flex min-h-0 min-w-0 flex-1 flex-col">
+      <div className="row min-h-8 shrink-0 border-b bg-sunken pr-4 pl-2 text-xs text-muted">
+        <span className={cells.name}>
+          <span className="pl-2">{t('step')}</span>
+        </span>
+        <span className={clsx(cells.service, '@max-lg:hidden')}>{t('service')}</span>
+        <span className={cells.time}>{t('duration')}</span>
+        <span
+          className={clsx(cells.bar, 'flex justify-between whitespace-nowrap @max-lg:invisible')}
+        >
+          <span>0</span>
+          {formatDuration(totalMs)}
+        </span>
+      </div>
+      <VirtualList
+        role="tree"
+        aria-label={t('trace')}
+        tabIndex={0}
+        aria-activedescendant={selected && `span-${selected.id}`}
+        items={rows}
+        estimatePx={32}
+        revealId={selectedId}
+        className="flex-1"
+      >
+        {(row) => (
+          <Row
+            row={row}
+            totalMs={totalMs}
+            isSelected={row === selected}
+            isFolded={folded.has(row.id)}
+            onSelect={() => onSelect(row.id)}
+            onFold={() => toggle(row.id)}
+          />
+        )}
+      </VirtualList>
+    </div>
+  );
+}

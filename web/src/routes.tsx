@@ -1,0 +1,155 @@
+import {
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent as lazy,
+  redirect,
+  type RouteComponent,
+} from '@tanstack/react-router';
+import { Frame } from './frame/frame.tsx';
+import { HomePage } from './home/home-page.tsx';
+import { ErrorState, NoAccess, Skeleton } from './ui/states.tsx';
+
+/** Declares a route's search parameters, all of them optional text. */
+function searchOf<Name extends string>(...names: Name[]) {
+  return (search: Record<string, unknown>) => {
+    const valid: Partial<Record<Name, string>> = {};
+    for (const name of names) {
+      const value = search[name];
+      valid[name] = typeof value === 'string' ? value : undefined;
+    }
+    return valid;
+  };
+}
+
+/** The router's own reads values as JSON, which would turn an id made of digits into a number. */
+function parseSearch(search: string): Record<string, string> {
+  return Object.fromEntries(new URLSearchParams(search));
+}
+
+function stringifySearch(search: Record<string, string | undefined>): string {
+  const params = new URLSearchParams();
+  for (const [name, value] of Object.entries(search)) if (value) params.set(name, value);
+  return params.size > 0 ? `?${params.toString()}` : '';
+}
+
+const root = createRootRoute();
+
+const app = createRoute({
+  getParentRoute: () => root,
+  id: 'app',
+  component: Frame,
+  validateSearch: searchOf('card', 'chat'),
+});
+
+/** A screen inside the frame. */
+function screen<Path extends string>(path: Path, component: RouteComponent) {
+  return createRoute({ getParentRoute: () => app, path, component });
+}
+
+const routeTree = root.addChildren([
+  createRoute({
+    getParentRoute: () => root,
+    path: 'sign-in',
+    validateSearch: searchOf('next'),
+    component: lazy(() => import('./session/sign-in-page.tsx'), 'SignInPage'),
+  }),
+  createRoute({
+    getParentRoute: () => root,
+    path: 'setup',
+    component: lazy(() => import('./session/set-up-page.tsx'), 'SetUpPage'),
+  }),
+  createRoute({
+    getParentRoute: () => root,
+    path: 'invite',
+    component: lazy(() => import('./session/invite-page.tsx'), 'InvitePage'),
+  }),
+  app.addChildren([
+    screen('/', HomePage),
+    screen(
+      'projects',
+      lazy(() => import('./projects/projects-page.tsx'), 'ProjectsPage'),
+    ),
+    screen(
+      'projects/$projectId',
+      lazy(() => import('./board/board-page.tsx'), 'BoardPage'),
+    ),
+    screen(
+      'card/$cardId',
+      lazy(() => import('./board/card-redirect.tsx'), 'CardRedirect'),
+    ),
+    createRoute({
+      getParentRoute: () => app,
+      path: 'project/$projectId',
+      beforeLoad: ({ params }) => {
+        throw redirect({ to: '/projects/$projectId', params, replace: true });
+      },
+    }),
+    screen(
+      'chats/{-$chatId}',
+      lazy(() => import('./chat/chats-page.tsx'), 'ChatsPage'),
+    ),
+    screen(
+      'agents',
+      lazy(() => import('./agents/agents-page.tsx'), 'AgentsPage'),
+    ),
+    screen(
+      'agents/$agentId',
+      lazy(() => import('./agents/agent-page.tsx'), 'AgentPage'),
+    ),
+    createRoute({
+      getParentRoute: () => app,
+      path: 'loopscope',
+      validateSearch: searchOf('status'),
+      component: lazy(() => import('./loopscope/runs-page.tsx'), 'RunsPage'),
+    }),
+    createRoute({
+      getParentRoute: () => app,
+      path: 'loopscope/$runId',
+      validateSearch: searchOf('span'),
+      component: lazy(() => import('./loopscope/trace-page.tsx'), 'TracePage'),
+    }),
+    screen(
+      'settings',
+      lazy(() => import('./settings/profile-page.tsx'), 'ProfilePage'),
+    ),
+    screen(
+      'settings/members',
+      lazy(() => import('./settings/members-page.tsx'), 'MembersPage'),
+    ),
+    screen(
+      'settings/models',
+      lazy(() => import('./models/models-page.tsx'), 'ModelsPage'),
+    ),
+    screen(
+      'settings/usage',
+      lazy(() => import('./settings/usage-page.tsx'), 'UsagePage'),
+    ),
+    screen(
+      'design',
+      lazy(() => import('./design/design-page.tsx'), 'DesignPage'),
+    ),
+    screen(
+      '$',
+      lazy(() => import('./frame/not-found-page.tsx'), 'NotFoundPage'),
+    ),
+  ]),
+]);
+
+export const router = createRouter({
+  routeTree,
+  parseSearch,
+  stringifySearch,
+  defaultPreload: 'intent',
+  defaultPendingComponent: Skeleton,
+  defaultNotFoundComponent: NoAccess,
+  defaultErrorComponent: ({ error }) => (
+    <ErrorState error={error} retry={() => location.reload()} />
+  ),
+});
+
+declare module '@tanstack/react-router' {
+  interface Register {
+    router: typeof router;
+  }
+}

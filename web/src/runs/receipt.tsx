@@ -1,0 +1,94 @@
+import { Link } from '@tanstack/react-router';
+import { Activity } from 'lucide-react';
+import { useState } from 'react';
+import type { RunFragment } from '../generated/graphql.ts';
+import { ItemChip } from '../projects/item-chip.tsx';
+import { common } from '../ui/strings.ts';
+import { t } from './strings.ts';
+import { usageText } from './usage-text.ts';
+
+const CHANGES_SHOWN = 6;
+
+function ChangedItem({
+  entityType,
+  entityId,
+  projectId,
+  action,
+  label,
+}: RunFragment['changes'][number]) {
+  if (action === 'DELETED') return <s>{label}</s>;
+  if (entityType === 'CARD')
+    return (
+      <ItemChip kind="card" id={entityId}>
+        {label}
+      </ItemChip>
+    );
+  if (entityType === 'PROJECT')
+    return (
+      <ItemChip kind="project" id={entityId}>
+        {label}
+      </ItemChip>
+    );
+  return projectId ? (
+    <Link to="/projects/$projectId" params={{ projectId }} className="link">
+      {label}
+    </Link>
+  ) : (
+    label
+  );
+}
+
+/** What the run really changed, from the change log, whatever its answer says. */
+export function Receipt({ run: { id, changes, usage, stepsVisible } }: { run: RunFragment }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = showsAll ? changes : changes.slice(0, CHANGES_SHOWN);
+  return (
+    <div
+      role="group"
+      aria-label={t('receipt')}
+      className={changes.length > 0 ? 'mt-1.5 rounded-lg border bg-sunken px-3 py-2' : ''}
+    >
+      {changes.length > 0 && (
+        <ul className="mb-2 border-b pb-2">
+          {shown.map((change) => (
+            <li key={change.id} className="flex items-center gap-2">
+              <span className="shrink-0 text-xs text-muted">{t(change.action)}</span>
+              <span className="truncate py-0.75">
+                <ChangedItem {...change} />
+              </span>
+            </li>
+          ))}
+          {shown.length < changes.length && (
+            <li>
+              <button
+                type="button"
+                className="link text-xs text-muted"
+                onClick={() => setShowsAll(true)}
+              >
+                {t('showAll', { count: changes.length })}
+              </button>
+            </li>
+          )}
+        </ul>
+      )}
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">
+        {changes.length > 0 ? (
+          <span className="font-medium text-agent">{t('changes', { count: changes.length })}</span>
+        ) : (
+          <span>{t('nothingChanged')}</span>
+        )}
+        <span>{usageText(usage)}</span>
+        {stepsVisible && (
+          <Link
+            to="/loopscope/$runId"
+            params={{ runId: id }}
+            className="ml-auto flex items-center gap-1 font-medium text-soft hover:text-ink"
+          >
+            <Activity className="size-3.5" />
+            {common('openTrace')}
+          </Link>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import { defineStrings } from '../i18n/define-strings.ts';
+import { cards, columns, projects } from '../live/workspace.ts';
+
+const words = {
+  project_list: ['List projects', '列出项目'],
+  project_read: ['Read board', '查看看板'],
+  project_create: ['Create project', '创建项目'],
+  project_update: ['Update project', '更新项目'],
+  project_delete: ['Delete project', '删除项目'],
+  project_restore: ['Restore project', '恢复项目'],
+  column_create: ['Add column', '添加列'],
+  column_update: ['Update column', '更新列'],
+  column_delete: ['Delete column', '删除列'],
+  card_read: ['Read card', '查看卡片'],
+  card_create: ['Create card', '创建卡片'],
+  card_update: ['Update card', '更新卡片'],
+  card_delete: ['Delete card', '删除卡片'],
+  card_restore: ['Restore card', '恢复卡片'],
+  file_read: ['Read file', '读取文件'],
+  person_ask: ['Ask a question', '提问'],
+  plan_set: ['Update the plan', '更新计划'],
+  result_read: ['Read more of a result', '继续读取结果'],
+  tool_describe: ['Look up a tool', '查看工具说明'],
+  tool_call: ['Use a tool', '调用工具'],
+} as const;
+
+const t = defineStrings('tools', words);
+
+function hasWords(tool: string): tool is keyof typeof words {
+  return Object.hasOwn(words, tool);
+}
+
+/** A tool with no words of its own, such as one that a model made up, shows under its name. */
+export function toolName(tool: string): string {
+  return hasWords(tool) ? t(tool) : tool;
+}
+
+/** Matched in the text, because an event carries only the head of a call's arguments. */
+function field(input: string, names: string): string | undefined {
+  return new RegExp(String.raw`"(?:${names})"\s*:\s*"((?:[^"\\]|\\.)+)`)
+    .exec(input)?.[1]
+    ?.replaceAll(/\\(["\\/])/g, '$1');
+}
+
+/** What a call is about: the name in its arguments, or that of the item that they point to. */
+export function callSubject(input: string): string | undefined {
+  const id = field(input, 'id|projectId') ?? '';
+  return (
+    field(input, 'title|name|query') ??
+    cards.rows().get(id)?.title ??
+    (projects.rows().get(id) ?? columns.rows().get(id))?.name
+  );
+}

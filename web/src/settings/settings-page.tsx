@@ -1,0 +1,38 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { PageBody, PageHeader } from '../frame/page.tsx';
+import { buttonClass } from '../ui/button.tsx';
+import { common } from '../ui/strings.ts';
+import { t } from './strings.ts';
+
+const tabs = [
+  { name: 'profile', to: '/settings' },
+  { name: 'members', to: '/settings/members' },
+  { name: 'models', to: '/settings/models' },
+  { name: 'usage', to: '/settings/usage' },
+] as const;
+
+export function SettingsPage({ children }: { children: ReactNode }) {
+  return (
+    <>
+      <PageHeader title={common('settings')} />
+      <nav
+        aria-label={common('settings')}
+        className="flex shrink-0 gap-1 overflow-x-auto border-b px-2 py-1.5"
+      >
+        {tabs.map(({ name, to }) => (
+          <Link
+            key={name}
+            to={to}
+            activeOptions={{ exact: true, includeSearch: false }}
+            className={buttonClass({ variant: 'ghost' })}
+            activeProps={{ className: 'bg-selected text-ink!' }}
+          >
+            {t(name)}
+          </Link>
+        ))}
+      </nav>
+      <PageBody>{children}</PageBody>
+    </>
+  );
+}
