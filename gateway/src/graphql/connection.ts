@@ -1,12 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import {
-  type ExecutionArgs,
-  type GraphQLError,
-  locatedError,
-  parse,
-  specifiedRules,
-  validate,
-} from 'graphql';
+import { type ExecutionArgs, type GraphQLError, locatedError } from 'graphql';
 import { CloseCode, type SubscribePayload } from 'graphql-ws';
 import type { WebSocket } from 'ws';
 import { AppError, hasCode } from '#libs/contracts';
@@ -14,8 +7,8 @@ import type { Bus, Tracing } from '#libs/runtime';
 import { type Callers, credentialOf, requireActor } from '../callers/callers.ts';
 import { WatchedSession } from '../callers/watched-session.ts';
 import { Context } from './context.ts';
-import { limitRules, parseOptions } from './limits.ts';
 import { schema } from './schema.ts';
+import { readDocument } from './socket-documents.ts';
 
 const TRY_AGAIN_LATER = 1013;
 const MAX_OPERATIONS = 200;
@@ -73,9 +66,8 @@ export class Connection {
         throw new AppError('RATE_LIMITED', `A socket can hold ${MAX_OPERATIONS} subscriptions.`);
       }
       await callers.count((await confirm()).userId);
-      const document = parse(payload.query, parseOptions);
-      const errors = validate(schema, document, [...specifiedRules, ...limitRules]);
-      if (errors.length > 0) return [...errors];
+      const document = readDocument(payload.query);
+      if (Array.isArray(document)) return document;
       const contextValue = new Context({
         bus,
         tracing,

@@ -7,13 +7,21 @@ const DEFAULT_CONTEXT_WINDOW = 128_000;
 const load: (name: string) => typeof GenAiPrices = createRequire(import.meta.url);
 let catalogue: typeof GenAiPrices | undefined;
 
-function lookUp({ preset, baseUrl, model }: Settings, usage: GenAiPrices.Usage) {
+/** Finding a provider tries every one's address pattern, which is too slow for each Round. */
+const providerIds = new WeakMap<Settings, string | undefined>();
+
+function lookUp(settings: Settings, usage: GenAiPrices.Usage) {
+  const { preset, baseUrl, model } = settings;
   // Its data takes 40 ms and 18 MB to load, which services that only list the presets never need.
   const { calcPrice, findProvider } = (catalogue ??= load('@pydantic/genai-prices'));
-  const provider =
-    findProvider({ providerApiUrl: baseUrl.href }) ??
-    (preset.catalogueId ? findProvider({ providerId: preset.catalogueId }) : undefined);
-  return provider ? calcPrice(usage, model, { providerId: provider.id }) : null;
+  if (!providerIds.has(settings)) {
+    const provider =
+      findProvider({ providerApiUrl: baseUrl.href }) ??
+      (preset.catalogueId ? findProvider({ providerId: preset.catalogueId }) : undefined);
+    providerIds.set(settings, provider?.id);
+  }
+  const providerId = providerIds.get(settings);
+  return providerId ? calcPrice(usage, model, { providerId }) : null;
 }
 
 export function knownContextWindow(settings: Settings): number {

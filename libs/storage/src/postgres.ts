@@ -93,6 +93,11 @@ function createPool(service: ServiceName, connectionString: string): pg.Pool {
   });
 }
 
+/** Saves a hash for each statement. Connections keep every text that they prepare in any case. */
+const statementNames = new Map<string, string>();
+
 function statementName(sql: string): string {
-  return hash('sha1', sql, 'base64url');
+  const name = statementNames.get(sql) ?? hash('sha1', sql, 'base64url');
+  statementNames.set(sql, name);
+  return name;
 }

@@ -7,6 +7,7 @@ export type RawSql = {
     text: TemplateStringsArray,
     ...values: unknown[]
   ): Promise<Rows[number][]>;
+  $queryRawUnsafe<Row extends object>(text: string, ...values: unknown[]): Promise<Row[]>;
   $executeRaw(text: TemplateStringsArray, ...values: unknown[]): Promise<number>;
   $executeRawUnsafe(text: string, ...values: unknown[]): Promise<number>;
 };
@@ -17,6 +18,8 @@ export function rawSqlOn(client: pg.ClientBase, nameOf: (text: string) => string
     client.query<Row>({ name: nameOf(text), text, values });
   return {
     $queryRaw: async (text, ...values) => (await run(sqltag(text, ...values))).rows,
+    $queryRawUnsafe: async <Row extends object>(text: string, ...values: unknown[]) =>
+      (await run<Row>({ text, values })).rows,
     $executeRaw: async (text, ...values) => (await run(sqltag(text, ...values))).rowCount ?? 0,
     $executeRawUnsafe: async (text, ...values) => (await run({ text, values })).rowCount ?? 0,
   };

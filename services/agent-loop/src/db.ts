@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Postgres } from '#libs/storage';
+import { Postgres, type RawSql } from '#libs/storage';
 import { type Prisma, PrismaClient } from './generated/client.ts';
 
 export type Tx = Prisma.TransactionClient;
@@ -14,6 +14,6 @@ export class Db extends PrismaClient {
   }
 }
 
-export function sqlIn(tx: Tx): Sql {
+export function sqlIn(tx: RawSql): Sql {
   return { query: (text, values = []) => tx.$queryRawUnsafe(text, ...values) };
 }

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { storable } from '#libs/contracts';
-import { newId, Postgres } from '#libs/storage';
+import { newId, Postgres, type RawSql } from '#libs/storage';
 import { postMessage } from '../conversations/message-store.ts';
-import { Db, sqlIn, type Tx } from '../db.ts';
+import { sqlIn } from '../db.ts';
 import { type Append, type Appended, appendSteps } from './step-store.ts';
 import type { LoggedStep, ReplyStep } from './steps.ts';
 import { isAnswer } from './transcript.ts';
@@ -21,16 +21,13 @@ class NothingWritten extends Error {}
 /** Appends steps. A reply that is an answer becomes a message in the same transaction. */
 @Injectable()
 export class StepWriter {
-  constructor(
-    private readonly db: Db,
-    private readonly postgres: Postgres,
-  ) {}
+  constructor(private readonly postgres: Postgres) {}
 
   /** Gives undefined if it wrote nothing. */
   async write(run: RunRef, write: Write): Promise<Appended | undefined> {
     if (!answerIn(write.steps)) return appendSteps(this.postgres, { ...write, runId: run.id });
     try {
-      return await this.db.$transaction((tx) => this.writeIn(tx, run, write));
+      return await this.postgres.$transaction((tx) => this.writeIn(tx, run, write));
     } catch (error) {
       if (error instanceof NothingWritten) return undefined;
       throw error;
@@ -38,7 +35,7 @@ export class StepWriter {
   }
 
   /** For a caller that holds the run's lock, and so knows that the write will be taken. */
-  async writeIn(tx: Tx, run: RunRef, write: Write): Promise<Appended> {
+  async writeIn(tx: RawSql, run: RunRef, write: Write): Promise<Appended> {
     const sql = sqlIn(tx);
     const reply = answerIn(write.steps);
     const answer = reply && { messageId: newId(), text: storable(reply.text) };
