@@ -1,5 +1,5 @@
 export default {
-  roots: ['libs', 'services', 'gateway', 'cli', 'deploy', 'tests'],
+  roots: ['libs', 'services', 'gateway', 'cli', 'deploy', 'tests', 'web'],
   testMatch: ['**/*.spec.ts'],
   testPathIgnorePatterns: ['\\.(full|samples)\\.spec\\.ts$'],
   testTimeout: 60_000,

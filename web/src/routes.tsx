@@ -47,7 +47,8 @@ function screen<Path extends string>(path: Path, component: RouteComponent) {
   return createRoute({ getParentRoute: () => app, path, component });
 }
 
-const routeTree = root.addChildren([
+// Listed apart from `addChildren`, inside which each route's own types would widen to `any`.
+const entryScreens = [
   createRoute({
     getParentRoute: () => root,
     path: 'sign-in',
@@ -64,77 +65,81 @@ const routeTree = root.addChildren([
     path: 'invite',
     component: lazy(() => import('./session/invite-page.tsx'), 'InvitePage'),
   }),
-  app.addChildren([
-    screen('/', HomePage),
-    screen(
-      'projects',
-      lazy(() => import('./projects/projects-page.tsx'), 'ProjectsPage'),
-    ),
-    screen(
-      'projects/$projectId',
-      lazy(() => import('./board/board-page.tsx'), 'BoardPage'),
-    ),
-    screen(
-      'card/$cardId',
-      lazy(() => import('./board/card-redirect.tsx'), 'CardRedirect'),
-    ),
-    createRoute({
-      getParentRoute: () => app,
-      path: 'project/$projectId',
-      beforeLoad: ({ params }) => {
-        throw redirect({ to: '/projects/$projectId', params, replace: true });
-      },
-    }),
-    screen(
-      'chats/{-$chatId}',
-      lazy(() => import('./chat/chats-page.tsx'), 'ChatsPage'),
-    ),
-    screen(
-      'agents',
-      lazy(() => import('./agents/agents-page.tsx'), 'AgentsPage'),
-    ),
-    screen(
-      'agents/$agentId',
-      lazy(() => import('./agents/agent-page.tsx'), 'AgentPage'),
-    ),
-    createRoute({
-      getParentRoute: () => app,
-      path: 'loopscope',
-      validateSearch: searchOf('status'),
-      component: lazy(() => import('./loopscope/runs-page.tsx'), 'RunsPage'),
-    }),
-    createRoute({
-      getParentRoute: () => app,
-      path: 'loopscope/$runId',
-      validateSearch: searchOf('span'),
-      component: lazy(() => import('./loopscope/trace-page.tsx'), 'TracePage'),
-    }),
-    screen(
-      'settings',
-      lazy(() => import('./settings/profile-page.tsx'), 'ProfilePage'),
-    ),
-    screen(
-      'settings/members',
-      lazy(() => import('./settings/members-page.tsx'), 'MembersPage'),
-    ),
-    screen(
-      'settings/models',
-      lazy(() => import('./models/models-page.tsx'), 'ModelsPage'),
-    ),
-    screen(
-      'settings/usage',
-      lazy(() => import('./settings/usage-page.tsx'), 'UsagePage'),
-    ),
-    screen(
-      'design',
-      lazy(() => import('./design/design-page.tsx'), 'DesignPage'),
-    ),
-    screen(
-      '$',
-      lazy(() => import('./frame/not-found-page.tsx'), 'NotFoundPage'),
-    ),
-  ]),
-]);
+] as const;
+
+const screens = [
+  screen('/', HomePage),
+  screen(
+    'projects',
+    lazy(() => import('./projects/projects-page.tsx'), 'ProjectsPage'),
+  ),
+  screen(
+    'projects/$projectId',
+    lazy(() => import('./board/board-page.tsx'), 'BoardPage'),
+  ),
+  screen(
+    'card/$cardId',
+    lazy(() => import('./board/card-redirect.tsx'), 'CardRedirect'),
+  ),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'project/$projectId',
+    beforeLoad: ({ params }) => {
+      redirect({ to: '/projects/$projectId', params, replace: true, throw: true });
+    },
+  }),
+  screen(
+    'chats/{-$chatId}',
+    lazy(() => import('./chat/chats-page.tsx'), 'ChatsPage'),
+  ),
+  screen(
+    'agents',
+    lazy(() => import('./agents/agents-page.tsx'), 'AgentsPage'),
+  ),
+  screen(
+    'agents/$agentId',
+    lazy(() => import('./agents/agent-page.tsx'), 'AgentPage'),
+  ),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'loopscope',
+    validateSearch: searchOf('status'),
+    component: lazy(() => import('./loopscope/runs-page.tsx'), 'RunsPage'),
+  }),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'loopscope/$runId',
+    validateSearch: searchOf('span'),
+    component: lazy(() => import('./loopscope/trace-page.tsx'), 'TracePage'),
+  }),
+  screen(
+    'settings',
+    lazy(() => import('./settings/profile-page.tsx'), 'ProfilePage'),
+  ),
+  screen(
+    'settings/members',
+    lazy(() => import('./settings/members-page.tsx'), 'MembersPage'),
+  ),
+  screen(
+    'settings/models',
+    lazy(() => import('./models/models-page.tsx'), 'ModelsPage'),
+  ),
+  screen(
+    'settings/usage',
+    lazy(() => import('./settings/usage-page.tsx'), 'UsagePage'),
+  ),
+  screen(
+    'design',
+    lazy(() => import('./design/design-page.tsx'), 'DesignPage'),
+  ),
+  screen(
+    '$',
+    lazy(() => import('./frame/not-found-page.tsx'), 'NotFoundPage'),
+  ),
+] as const;
+
+const frame = app.addChildren(screens);
+const routeTree = root.addChildren([...entryScreens, frame]);
 
 export const router = createRouter({
   routeTree,

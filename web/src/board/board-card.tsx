@@ -3,7 +3,7 @@ import { clsx } from 'clsx';
 import { CalendarDays, Sparkles, TextAlignStart } from 'lucide-react';
 import { memo, useEffect, useRef, useState } from 'react';
 import type { CardFragment } from '../generated/graphql.ts';
-import { dayOf, formatDay } from '../i18n/format.ts';
+import { formatDay, today } from '../i18n/format.ts';
 import { isDraft } from '../live/edits.ts';
 import { useViewer } from '../session/viewer.ts';
 import { InlineInput } from '../ui/inline-input.tsx';
@@ -16,7 +16,7 @@ import { CardMenuItems } from './card-menu.tsx';
 import { t } from './strings.ts';
 
 function CardFacts({ card: { dueOn, description, changedByRunId } }: { card: CardFragment }) {
-  const isOverdue = dueOn !== null && dueOn < dayOf(new Date());
+  const isOverdue = dueOn !== null && dueOn < today();
   return (
     <div className="mt-2 flex items-center gap-2 empty:hidden">
       {dueOn && (

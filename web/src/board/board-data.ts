@@ -30,11 +30,11 @@ async function loadBoard(id: string) {
       ...project
     } = (await query(BoardDocument, { id, after })).project;
     projects.put(project, askedAt.project);
-    columns.fill(boardColumns, askedAt.columns, isOnBoard);
+    columns.putAll(boardColumns, askedAt.columns, isOnBoard);
     for (const card of page.nodes) cards.put(card, askedAt.cards);
     return page;
   });
-  cards.fill(nodes, askedAt.cards, isOnBoard);
+  cards.putAll(nodes, askedAt.cards, isOnBoard);
   return true;
 }
 

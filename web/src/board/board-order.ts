@@ -15,7 +15,7 @@ export function inOrder<Row extends Placed>(
 ): Row[] {
   return [...rows]
     .filter(picks)
-    .sort((a, b) => compareCodePoints(a.position, b.position) || compareCodePoints(a.id, b.id));
+    .toSorted((a, b) => compareCodePoints(a.position, b.position) || compareCodePoints(a.id, b.id));
 }
 
 /** A position just before `beforeId`, or at the end, to show until the server gives the real one. */

@@ -1,5 +1,6 @@
 import { FileText, X } from 'lucide-react';
 import { useState } from 'react';
+import * as z from 'zod/mini';
 import { request } from '../api/client.ts';
 import { ApiError } from '../api/errors.ts';
 import type { MessageFragment } from '../generated/graphql.ts';
@@ -18,16 +19,20 @@ export interface Upload {
   id?: string;
 }
 
+const uploadAnswer = z.union([
+  z.object({ id: z.string() }),
+  z.object({ error: z.object({ code: z.string(), message: z.string() }) }),
+]);
+
 async function send({ file, abort }: Upload): Promise<string> {
   const response = await request(`/files?name=${encodeURIComponent(file.name)}`, {
     method: 'POST',
     body: file,
     signal: abort.signal,
   });
-  const { id, error }: { id?: string; error?: { code: string; message: string } } =
-    await response.json();
-  if (!id) throw new ApiError(error?.code, error?.message ?? response.statusText);
-  return id;
+  const answer = uploadAnswer.parse(await response.json());
+  if ('error' in answer) throw new ApiError(answer.error.code, answer.error.message);
+  return answer.id;
 }
 
 /** The files of a message that is being written. Each is uploaded as soon as it is added. */

@@ -1,5 +1,6 @@
 import { useReactiveVar } from '@apollo/client/react';
 import { Dialog as Base } from '@base-ui/react/dialog';
+import { createElement } from 'react';
 import { mutate } from '../api/client.ts';
 import { CreateTeamDocument } from '../generated/graphql.ts';
 import { NewProjectDialog } from '../projects/project-dialogs.tsx';
@@ -85,6 +86,5 @@ const dialogs = {
 
 export function FrameDialogs() {
   const name = useReactiveVar(frameDialog);
-  const Open = name && dialogs[name];
-  return Open && <Open />;
+  return name && createElement(dialogs[name]);
 }

@@ -43,8 +43,7 @@ export function usePane() {
   const search: PaneSearch = useSearch({ strict: false });
   const { card, chat } = search;
   const navigate = useNavigate();
-  const show = (pane: PaneSearch) =>
-    void navigate({ to: '.', search: { ...search, ...pane } });
+  const show = (pane: PaneSearch) => void navigate({ to: '.', search: { ...search, ...pane } });
   return {
     card,
     chat,

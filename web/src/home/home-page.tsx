@@ -6,7 +6,7 @@ import { chatTitle, useChats } from '../chat/use-chats.ts';
 import { frameDialog } from '../frame/frame-state.ts';
 import { AskAgentButton, PageBody, PageHeader, Rows, Section } from '../frame/page.tsx';
 import { WaitingRunsDocument } from '../generated/graphql.ts';
-import { formatInstant, formatRecent } from '../i18n/format.ts';
+import { formatDay, formatRecent, today } from '../i18n/format.ts';
 import { useLoad } from '../live/use-load.ts';
 import { ProjectRow } from '../projects/project-row.tsx';
 import { useProjects } from '../projects/use-projects.tsx';
@@ -64,9 +64,7 @@ export function HomePage() {
       </PageHeader>
       <PageBody>
         <div>
-          <p className="text-muted">
-            {formatInstant(new Date(), { weekday: 'long', month: 'long', day: 'numeric' })}
-          </p>
+          <p className="text-muted">{formatDay(today(), { weekday: 'long', month: 'long' })}</p>
           <p className="text-xl font-semibold tracking-tight">
             {t('greeting', { name: user.name })}
           </p>

@@ -6,22 +6,35 @@ function locale(): string {
 }
 
 /** The calendar day that an instant falls on, as 2027-03-01. */
-export function dayOf(instant: Date, zone = timeZone()): string {
+function dayOf(instant: Date, zone = timeZone()): string {
   return instant.toLocaleDateString('sv', { timeZone: zone });
 }
 
+export function today(): string {
+  return dayOf(new Date());
+}
+
+/** The last `count` days in UTC, oldest first. */
+export function recentUtcDays(count: number): string[] {
+  const dayMs = 86_400_000;
+  return Array.from({ length: count }, (_, index) =>
+    dayOf(new Date(Date.now() - (count - 1 - index) * dayMs), 'UTC'),
+  );
+}
+
 /** A calendar day has no zone, so it is both read and written as UTC. */
-export function formatDay(day: string): string {
-  const isThisYear = day.slice(0, 4) === dayOf(new Date()).slice(0, 4);
+export function formatDay(day: string, parts?: Intl.DateTimeFormatOptions): string {
+  const isThisYear = day.slice(0, 4) === today().slice(0, 4);
   return new Date(day).toLocaleDateString(locale(), {
     timeZone: 'UTC',
     month: 'short',
     day: 'numeric',
     year: isThisYear ? undefined : 'numeric',
+    ...parts,
   });
 }
 
-export function formatInstant(instant: string | Date, parts?: Intl.DateTimeFormatOptions): string {
+export function formatInstant(instant: string, parts?: Intl.DateTimeFormatOptions): string {
   return new Date(instant).toLocaleString(locale(), {
     timeZone: timeZone(),
     ...(parts ?? { dateStyle: 'medium', timeStyle: 'short' }),
@@ -31,9 +44,7 @@ export function formatInstant(instant: string | Date, parts?: Intl.DateTimeForma
 /** The time for today, and the day otherwise. */
 export function formatRecent(instant: string): string {
   const day = dayOf(new Date(instant));
-  return day === dayOf(new Date())
-    ? formatInstant(instant, { timeStyle: 'short' })
-    : formatDay(day);
+  return day === today() ? formatInstant(instant, { timeStyle: 'short' }) : formatDay(day);
 }
 
 export function formatCount(count: number): string {

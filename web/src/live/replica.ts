@@ -50,7 +50,7 @@ export class Replica<Row extends Versioned> {
   }
 
   /** Takes a full list of the rows that `covers` picks: any that the list lacks are gone. */
-  fill(rows: Row[], askedAt: number, covers: (row: Row) => boolean): void {
+  putAll(rows: Row[], askedAt: number, covers: (row: Row) => boolean): void {
     const listed = new Set(rows.map((row) => row.id));
     for (const [id, entry] of this.#entries) {
       if (entry.row && covers(entry.row) && !listed.has(id) && entry.heardAt < askedAt) {

@@ -25,7 +25,7 @@ export function applyChange(change: LiveChangeFragment): void {
       return apply(columns, change.entityId, change.column);
     case 'CARD':
       return apply(cards, change.entityId, change.card);
-    case 'FILE':
+    default:
       return;
   }
 }

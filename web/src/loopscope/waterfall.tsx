@@ -37,6 +37,7 @@ function Row({ row, totalMs, isSelected, isFolded, onSelect, onFold }: RowProps)
   const colour = row.failed ? 'text-danger' : looks[kind].colour;
   const share = (ms: number) => `${(100 * ms) / totalMs}%`;
   return (
+    // oxlint-disable-next-line jsx-a11y/interactive-supports-focus, jsx-a11y/click-events-have-key-events -- The tree holds the focus and the keys.
     <div
       id={`span-${row.id}`}
       role="treeitem"

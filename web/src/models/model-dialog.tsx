@@ -72,7 +72,7 @@ function ProviderFields({
       />
       <datalist id={listId}>
         {provider.suggestedModels.map((name) => (
-          <option key={name} value={name} />
+          <option key={name}>{name}</option>
         ))}
       </datalist>
       <ModelSettingsFields settings={saved?.settings}>{isHosted && address}</ModelSettingsFields>

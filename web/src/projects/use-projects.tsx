@@ -10,7 +10,7 @@ async function loadProjects() {
   const { nodes } = await readPages(
     async (after) => (await query(ProjectsDocument, { after })).projects,
   );
-  projects.fill(nodes, askedAt, () => true);
+  projects.putAll(nodes, askedAt, () => true);
   return true;
 }
 
@@ -19,7 +19,7 @@ const ProjectsContext = createContext<Loading<ProjectFragment[]>>({ refetch: ref
 /** Reads the projects once, for the sidebar and every screen. */
 export function ProjectsProvider({ children }: { children: ReactNode }) {
   const result = useLoad('projects', loadProjects);
-  const sorted = [...useRows(projects).values()].sort((a, b) => a.name.localeCompare(b.name));
+  const sorted = [...useRows(projects).values()].toSorted((a, b) => a.name.localeCompare(b.name));
   return (
     <ProjectsContext value={{ ...result, data: result.data ? sorted : undefined }}>
       {children}

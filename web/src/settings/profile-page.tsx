@@ -29,7 +29,7 @@ async function changePassword({ text }: FormValues, form: HTMLFormElement): Prom
 }
 
 function Preferences() {
-  const zones = [...new Set(['UTC', timeZone(), ...Intl.supportedValuesOf('timeZone')])].sort();
+  const zones = [...new Set(['UTC', timeZone(), ...Intl.supportedValuesOf('timeZone')])].toSorted();
   return (
     <div className="panel grid gap-4 p-4 sm:grid-cols-3">
       <SelectField

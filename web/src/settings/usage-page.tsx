@@ -2,7 +2,7 @@ import { useQuery } from '@apollo/client/react';
 import { useState } from 'react';
 import { Rows, Section } from '../frame/page.tsx';
 import { SpendingDocument, type SpendingQuery } from '../generated/graphql.ts';
-import { dayOf, formatCount, formatDay, formatUsd } from '../i18n/format.ts';
+import { formatCount, formatDay, formatUsd, recentUtcDays } from '../i18n/format.ts';
 import { usageText } from '../runs/usage-text.ts';
 import { optionsOf, Select } from '../ui/fields.tsx';
 import { Loaded } from '../ui/states.tsx';
@@ -11,8 +11,6 @@ import { SettingsPage } from './settings-page.tsx';
 import { t } from './strings.ts';
 
 type Spending = SpendingQuery['spending'];
-
-const DAY_MS = 86_400_000;
 
 function total(rows: Spending = []) {
   const sum = (field: 'inputTokens' | 'cachedTokens' | 'outputTokens' | 'costUsd') =>
@@ -83,7 +81,7 @@ function Breakdown({ spending, by }: { spending: Spending; by: 'user' | 'agent' 
       </h3>
       <Rows empty={t('noUsage')}>
         {groups
-          .sort((a, b) => b.tokens - a.tokens)
+          .toSorted((a, b) => b.tokens - a.tokens)
           .map((group) => (
             <p key={group.id} className="row justify-between px-4">
               <span className="truncate font-medium">{group.name}</span>
@@ -97,10 +95,9 @@ function Breakdown({ spending, by }: { spending: Spending; by: 'user' | 'agent' 
 
 export function UsagePage() {
   const [dayCount, setDayCount] = useState(30);
-  const daysAgo = (count: number) => dayOf(new Date(Date.now() - count * DAY_MS), 'UTC');
-  const days = Array.from({ length: dayCount }, (_, index) => daysAgo(index)).reverse();
+  const days = recentUtcDays(dayCount);
   const result = useQuery(SpendingDocument, {
-    variables: { from: daysAgo(dayCount - 1), to: daysAgo(0) },
+    variables: { from: days[0] ?? '', to: days.at(-1) ?? '' },
   });
   const periods = optionsOf(['7', '30', '90'], (count) => t('lastDays', { count: Number(count) }));
   const periodPicker = (

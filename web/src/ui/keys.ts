@@ -9,6 +9,7 @@ const IME_KEY_CODE = 229;
  */
 export function guardComposition(): void {
   const guard = (event: KeyboardEvent) => {
+    // oxlint-disable-next-line typescript/no-deprecated -- Nothing else tells Safari's Enter apart.
     if (!event.isComposing && event.keyCode !== IME_KEY_CODE) return;
     event.stopImmediatePropagation();
     if (event.key === 'Enter') event.preventDefault();

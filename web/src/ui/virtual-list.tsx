@@ -22,6 +22,7 @@ export function VirtualList<Item extends { id: string }>({
   ...props
 }: VirtualListProps<Item>) {
   const scroller = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not in use.
   const virtualizer = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,

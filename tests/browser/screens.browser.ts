@@ -1,0 +1,82 @@
+import { expect } from '@playwright/test';
+import { say } from '#libs/fake-model';
+import { button, expectAccessible, OWNER, test, titlesIn } from './fixtures.ts';
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  test(`every screen passes axe in the ${colorScheme} theme`, async ({ page, team, model }) => {
+    await team.addModel();
+    const card = await team.addCard('Write the post', {
+      dueOn: '2020-01-01',
+      description: '**Soon**',
+    });
+    model.answers(say('Hello.'));
+    const sent = await team.mutate('sendMessage', { text: 'Hi' }, 'conversation { id } run { id }');
+    const screens = {
+      '/': 'Recent chats',
+      '/projects': 'New project',
+      [`${team.board}?card=${card.id}`]: 'Soon',
+      [`/chats/${sent.conversation.id}`]: 'Open trace',
+      '/agents': 'Team assistant',
+      '/agents/new': 'Limits',
+      '/loopscope': 'Duration',
+      [`/loopscope/${sent.run.id}`]: 'invoke_agent',
+      '/settings': 'Time zone',
+      '/settings/members': OWNER.email,
+      '/settings/models': 'Quick work',
+      '/settings/usage': 'By agent',
+      '/design': 'Colours',
+      '/nowhere': 'Nothing to see here',
+      '/sign-in': 'Sign in to Rookery',
+    };
+    await page.emulateMedia({ colorScheme });
+    for (const [path, text] of Object.entries(screens)) {
+      await page.goto(path);
+      await expect(page.locator('#root')).toContainText(text);
+      await expectAccessible(page);
+    }
+  });
+}
+
+test('the command menu finds a project, and the language can change', async ({ page, team }) => {
+  await page.goto('/settings');
+  await page.getByLabel('Language').selectOption('zh-CN');
+  await expect(page.getByRole('heading', { name: '偏好设置' })).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: '搜索' }).fill('laun');
+  await expect(page.getByRole('dialog').getByRole('option')).toHaveText(['Launch']);
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(team.board);
+});
+
+test('an invited viewer joins, signs in again, and gets no edit controls', async ({
+  page,
+  context,
+  team,
+}) => {
+  await team.addCard('Look only');
+  await page.goto('/settings/members');
+  await button(page, 'Invite').click();
+  await page.getByLabel('Email').fill('viewer@example.com');
+  await page.getByLabel('Role', { exact: true }).selectOption('VIEWER');
+  await button(page, 'Create link').click();
+  const link = await page.getByRole('textbox', { name: 'Invite link' }).inputValue();
+  await page.goto('about:blank');
+  await context.clearCookies();
+
+  await page.goto(link);
+  await page.getByLabel('Your name').fill('Viewer');
+  await page.getByLabel('Password').fill(OWNER.password);
+  await expectAccessible(page);
+  await button(page, 'Join the team').click();
+  await button(page, 'Studio').click();
+  await page.getByRole('menuitem', { name: 'Sign out' }).click();
+  await page.waitForURL('/sign-in');
+
+  await page.goto(team.board);
+  await page.getByLabel('Email').fill('viewer@example.com');
+  await page.getByLabel('Password').fill(OWNER.password);
+  await button(page, 'Sign in').click();
+  await expect(titlesIn(page, 'To do')).toHaveText(['Look only']);
+  await expect(page.getByRole('main').getByRole('button')).toHaveText(['Ask agent']);
+});
