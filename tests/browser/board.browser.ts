@@ -38,7 +38,7 @@ test('a refused edit is put back, with the reason', async ({ page, team }) => {
   await choose(page, 'Short', 'Rename');
   await page.getByLabel('Card title').fill('x'.repeat(5000));
   await page.keyboard.press('Enter');
-  await expect(page.getByText('That was not accepted')).toBeVisible();
+  await expect(page.getByText('That is too large')).toBeVisible();
   await expect(titlesIn(page, 'To do')).toHaveText(['Short']);
 });
 
@@ -74,4 +74,35 @@ test.describe('west of UTC', () => {
     await page.getByRole('complementary').getByLabel('Due').fill('2027-04-01');
     await expect(column(page, 'To do').locator('time')).toHaveText(/^Apr 1\b/);
   });
+});
+
+test('columns are added, moved and deleted, and a project is made private', async ({
+  page,
+  team,
+}) => {
+  const names = page.getByRole('main').getByRole('heading', { level: 2 });
+  await page.goto(team.board);
+  await button(page, 'Add column').click();
+  await page.getByLabel('Column name').fill('Review');
+  await page.keyboard.press('Enter');
+  await expect(column(page, 'Review')).not.toHaveAttribute('inert');
+  await choose(page, 'Review', 'Move left');
+  await choose(page, 'Doing', 'Delete column');
+  await expect(names).toHaveText(['To do', 'Review', 'Done']);
+  await button(page, 'Undo').click();
+  await expect(names).toHaveText(['To do', 'Doing', 'Review', 'Done']);
+  await choose(page, 'Launch', 'Visibility and members');
+  await page.getByLabel('Who can see it').selectOption('PRIVATE');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('main').getByText('Private')).toBeVisible();
+});
+
+test('a board longer than a page is read whole, and only part of it is drawn', async ({
+  page,
+  team,
+}) => {
+  for (let number = 1; number <= 520; number++) await team.addCard(`Card ${number}`);
+  await page.goto(team.board);
+  await expect(column(page, 'To do').getByText('520', { exact: true })).toBeVisible();
+  expect(await titlesIn(page, 'To do').count()).toBeLessThan(60);
 });

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { callTool, say } from '#libs/fake-model';
+import { callTool, fail, say } from '#libs/fake-model';
 import {
   ask,
   button,
@@ -160,6 +160,25 @@ test.describe('with a model', () => {
     await expect(transcript(page).locator('img, b, [href^=javascript]')).toHaveCount(0);
     await team.mutate('updateCard', { id, title: 'New name' });
     await expect(transcript(page).getByRole('link', { name: 'New name' })).toBeVisible();
+  });
+
+  test('a wait before a retry is shown', async ({ page, model }) => {
+    model.answers(fail(429, { retryAfter: 50 }));
+    await ask(page, 'Hello');
+    await expect(transcript(page)).toContainText(/Trying fake in \d+ s/);
+    await button(page, 'Stop').click();
+    await expect(transcript(page)).not.toContainText('Trying');
+  });
+
+  test('a chat is archived, brought back and deleted', async ({ page, team }) => {
+    await team.mutate('createConversation', { title: 'Notes' });
+    const row = page.getByRole('link', { name: 'Notes' });
+    await choose(page, 'Notes', 'Archive');
+    await expect(row).toHaveCount(0);
+    await button(page, 'Undo').click();
+    await choose(page, 'Notes', 'Delete');
+    await button(page, 'Delete').click();
+    await expect(page.getByText('Your chats will be listed here.')).toBeVisible();
   });
 
   test('a failed send keeps the draft', async ({ page }) => {

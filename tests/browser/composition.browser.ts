@@ -47,7 +47,9 @@ test('the Enter that confirms an input method submits nothing', async ({ page, t
   await expect(transcript(page).getByText('发布计划')).toHaveCount(1);
 
   await page.getByRole('link', { name: 'Open as a page' }).click();
-  await choose(page, 'Launch plan', 'Rename');
+  await expect(button(page, 'Archived')).toBeVisible();
+  await page.getByRole('button', { name: 'Actions for' }).last().click();
+  await page.getByRole('menuitem', { name: 'Rename' }).click();
   await expectOnlyPlainEnterSubmits(page.getByLabel('Chat title'), '计划');
-  await expect(page.getByRole('heading', { name: '计划' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: '计划', exact: true })).toBeVisible();
 });

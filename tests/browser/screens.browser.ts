@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { say } from '#libs/fake-model';
-import { button, expectAccessible, OWNER, test, titlesIn } from './fixtures.ts';
+import { ask, button, expectAccessible, OWNER, test, titlesIn } from './fixtures.ts';
 
 for (const colorScheme of ['light', 'dark'] as const) {
   test(`every screen passes axe in the ${colorScheme} theme`, async ({ page, team, model }) => {
@@ -79,4 +79,35 @@ test('an invited viewer joins, signs in again, and gets no edit controls', async
   await button(page, 'Sign in').click();
   await expect(titlesIn(page, 'To do')).toHaveText(['Look only']);
   await expect(page.getByRole('main').getByRole('button')).toHaveText(['Ask agent']);
+});
+
+test('a new agent answers with its instructions, until its budget is used up', async ({
+  page,
+  team,
+  model,
+}) => {
+  await team.addModel();
+  await page.goto('/agents/new');
+  await page.getByLabel('Name', { exact: true }).fill('Editor');
+  await page.getByLabel('Handle').fill('editor');
+  await page.getByLabel('Instructions').fill('Cut every adverb.');
+  await button(page, 'Create agent').click();
+  await button(page, 'Chat with Editor').click();
+  model.answers(say('Trimmed.'));
+  await ask(page, 'Trim this');
+  await expect(page.getByRole('article', { name: 'Editor' })).toContainText('Nothing changed');
+  expect(model.requests.find(({ tools }) => tools.length > 0)!.system).toContain(
+    'Cut every adverb.',
+  );
+
+  const chat = page.url();
+  await page.goto('/settings/usage');
+  await button(page, 'Set a budget').click();
+  await page.getByLabel('Applies to').selectOption('@editor');
+  await page.getByLabel('Token limit').fill('1');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('region', { name: 'Budgets' })).toContainText('@editor');
+  await page.goto(chat);
+  await ask(page, 'And this');
+  await expect(page.getByRole('alert')).toContainText('A budget is used up');
 });

@@ -23,20 +23,28 @@ const EARLIEST_DAY = '1900-01-01';
 /** A day that is half typed, such as one in the year 0020, is not saved. */
 function DueInput({ card }: { card: CardFragment }) {
   const [typed, setTyped] = useState<string | null>(null);
+  const shown = typed ?? card.dueOn ?? '';
   return (
-    <input
-      type="date"
-      aria-label={t('due')}
-      min={EARLIEST_DAY}
-      max="9999-12-31"
-      className="h-7 rounded-md px-2 text-soft hover:bg-hover"
-      value={typed ?? card.dueOn ?? ''}
-      onBlur={() => setTyped(null)}
-      onChange={({ target: { value, validity } }) => {
-        setTyped(validity.valid ? null : value);
-        if (validity.valid) void updateCard(card.id, { dueOn: value || null });
-      }}
-    />
+    <span className="relative inline-flex items-center">
+      <input
+        type="date"
+        aria-label={t('due')}
+        min={EARLIEST_DAY}
+        max="9999-12-31"
+        className={`peer h-7 rounded-md px-2 hover:bg-hover ${shown ? '' : 'not-focus-within:text-transparent'}`}
+        value={shown}
+        onBlur={() => setTyped(null)}
+        onChange={({ target: { value, validity } }) => {
+          setTyped(validity.valid ? null : value);
+          if (validity.valid) void updateCard(card.id, { dueOn: value || null });
+        }}
+      />
+      {!shown && (
+        <span className="pointer-events-none absolute left-2 text-muted peer-focus-within:hidden">
+          {common('none')}
+        </span>
+      )}
+    </span>
   );
 }
 

@@ -1,6 +1,7 @@
 import { Sparkles } from 'lucide-react';
 import { useRef, type DragEvent, type ReactNode } from 'react';
 import { mutate } from '../api/client.ts';
+import { errorCode } from '../api/errors.ts';
 import { NEW_CHAT } from '../frame/frame-state.ts';
 import { CancelRunDocument, type ChatFragment, type ItemRefInput } from '../generated/graphql.ts';
 import { refreshChat } from '../live/use-live-updates.ts';
@@ -8,7 +9,7 @@ import { ModelSettingsLink } from '../runs/run-cards.tsx';
 import { isActive } from '../runs/run-progress.ts';
 import { Button } from '../ui/button.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { EmptyState, Loaded } from '../ui/states.tsx';
+import { EmptyState, Loaded, NoAccess } from '../ui/states.tsx';
 import { attempt } from '../ui/toasts.tsx';
 import { createChat, sendMessage, useMessages } from './chat-data.ts';
 import { Composer } from './composer.tsx';
@@ -83,6 +84,7 @@ export function ChatView({ id, chat, onStarted, viewing, context, children }: Ch
   const stop = activeRun
     ? () => attempt(mutate(CancelRunDocument, { id: activeRun.id }).then(() => refreshChat(id)))
     : undefined;
+  if (errorCode(messages.error) === 'NOT_FOUND') return <NoAccess />;
   return (
     <div className="flex min-h-0 flex-1 flex-col" {...fileDropHandlers(draft.files.add)}>
       <div

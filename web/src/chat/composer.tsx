@@ -45,7 +45,7 @@ export function Composer({ draft, onStop, context, modelPicker }: ComposerProps)
   const { text, setText, uploads, files, isReady, submit } = draft;
   return (
     <form
-      className="panel rounded-xl border-line-strong has-[textarea:focus]:border-muted"
+      className="panel rounded-xl border-line-strong has-[textarea:focus]:border-muted/60"
       onSubmit={(event) => {
         event.preventDefault();
         void submit();

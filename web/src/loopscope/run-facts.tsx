@@ -36,9 +36,7 @@ export function Facts({
         .map(([name, value]) => (
           <div key={name} className="min-w-0">
             <dt className="text-xs text-muted">{name}</dt>
-            <dd className="flex items-center gap-1.5 font-medium tabular-nums wrap-anywhere">
-              {value}
-            </dd>
+            <dd className="flex items-center gap-1.5 font-medium wrap-anywhere">{value}</dd>
           </div>
         ))}
     </dl>

@@ -52,7 +52,7 @@ export function TextAreaField({ label, hint, ...props }: Labelled & ComponentPro
     <Field label={label} hint={hint}>
       {(control) => (
         <textarea
-          className="control field-sizing-content max-h-96 min-h-28 py-1.5"
+          className="control field-sizing-content max-h-96 min-h-28 resize-none py-1.5"
           {...control}
           {...props}
         />
