@@ -173,7 +173,7 @@ describe('approvals', () => {
   it('do not cover the same call a second time', async () => {
     const { owner, fake, chat, project, run, decide } = await waitingToDelete();
     const { id } = project;
-    fake.script(callTool('project_restore', { id }), callTool('project_delete', { id }));
+    fake.script(callTool('item_restore', { ids: [id] }), callTool('project_delete', { id }));
     await decide({ approve: true });
     await eventually(() => expect(fake.requests).toHaveLength(3));
 

@@ -30,11 +30,11 @@ it('builds, reads and clears a board', async () => {
   await tool('project_update', { id, name: 'Launch', visibility: null, memberIds: [] });
   const added = await tool('column_create', { projectId: id, name: 'C' });
   await tool('column_update', { id: added.id, name: 'First', beforeId: columns[0].id });
-  await tool('column_delete', { id: columns[1].id });
+  await tool('item_delete', { ids: [columns[1].id] });
   const fields = { title: 'a', dueOn: '2027-03-01' };
   const card = await tool('card_create', { projectId: id, ...fields, description: 'Why' });
-  await tool('card_delete', { id: card.id });
-  await tool('card_restore', { id: card.id });
+  await tool('item_delete', { ids: [card.id] });
+  await tool('item_restore', { ids: [card.id] });
 
   const project = { id, key: 'DRA', stage: 'ACTIVE', name: 'Launch', visibility: 'TEAM' };
   expect(await tool('project_read', { id })).toEqual({
@@ -55,7 +55,7 @@ it('builds, reads and clears a board', async () => {
   });
   await tool('project_delete', { id });
   expect(await tool('project_list', {})).toEqual({ projects: [] });
-  await tool('project_restore', { id });
+  await tool('item_restore', { ids: [id] });
   expect(await tool('project_list', {})).toEqual({ projects: [project] });
 });
 

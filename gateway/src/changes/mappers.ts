@@ -1,1 +1,4 @@
-export type { Change, ItemHead as Item } from '#libs/contracts';
+import type { Change as Logged, KeptReason } from '#libs/contracts';
+
+export type { Activity, ItemHead as Item, TrashEntry } from '#libs/contracts';
+export type Change = Logged & { keptBecause?: KeptReason };

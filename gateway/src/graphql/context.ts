@@ -12,6 +12,7 @@ export type Source = {
   clientAddress: string;
   signal: AbortSignal;
   idempotencyKey?: string;
+  editId?: string;
   /** On a WebSocket. `confirm` rejects once the session has ended, and `end` aborts `signal`. */
   socket?: { confirm(): Promise<unknown>; end(): void };
   /** Sets the browser's cookie, or with null clears it. */
@@ -46,7 +47,7 @@ export class Context {
 
   /** UNAUTHENTICATED for someone who is not signed in. */
   get actor(): Actor {
-    return requireActor(this.source.actor());
+    return { ...requireActor(this.source.actor()), editId: this.source.editId };
   }
 
   /** Calls a service as the caller. */

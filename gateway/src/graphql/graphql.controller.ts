@@ -11,7 +11,7 @@ import { All, Controller, type OnModuleInit, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { GraphQLError, OperationTypeNode } from 'graphql';
 import { z } from 'zod';
-import { type Actor, AppError, parseInput } from '#libs/contracts';
+import { type Actor, AppError, id, parseInput } from '#libs/contracts';
 import { Bus, Log, Resources, Tracing } from '#libs/runtime';
 import { Callers } from '../callers/callers.ts';
 import { writeSessionCookie } from '../callers/cookie.ts';
@@ -22,7 +22,13 @@ import { limitRules, parseOptions } from './limits.ts';
 import { schema } from './schema.ts';
 
 const MAX_ERRORS = 100;
-const headers = z.object({ 'idempotency-key': z.string().min(1).max(255).optional() });
+const headers = z.object({
+  'idempotency-key': z.string().min(1).max(255).optional(),
+  'edit-id': z
+    .string()
+    .refine((value) => id.safeParse(value).success, 'Expected a UUID')
+    .optional(),
+});
 /** Only subscriptions are ended early. */
 const never = new AbortController().signal;
 
@@ -100,6 +106,7 @@ export class GraphqlController implements OnModuleInit {
       clientAddress: request.ip,
       signal: never,
       idempotencyKey: parseInput(headers, request.headers)['idempotency-key'],
+      editId: parseInput(headers, request.headers)['edit-id'],
       keepSession: (session) => writeSessionCookie(reply, session),
     });
   }

@@ -35,6 +35,8 @@ export const actor = z.object({
       toolCallId: z.string().optional(),
     })
     .optional(),
+  /** Names a person's edit, so that they can undo its changes together. It is their root cause. */
+  editId: id.optional(),
   /** Absent when only the person reads the answer. */
   audience: audience.optional(),
 });

@@ -12,7 +12,8 @@ export const changeNotice = z.object({
   entityType: z.string(),
   entityId: id,
   scopeId: id.nullable(),
-  action: changeAction,
+  /** PURGED says that the item was erased: a consumer must drop whatever it kept of it. */
+  action: z.enum([...changeAction.options, 'PURGED']),
   version: z.int(),
   runId: id.nullable(),
 });

@@ -65,7 +65,7 @@ export abstract class Writes<Tx extends Transaction> {
         actor.userId,
         actor.agentId ?? null,
         actor.run?.id ?? null,
-        actor.run?.rootCauseId ?? null,
+        actor.run?.rootCauseId ?? actor.editId ?? null,
         actor.run?.toolCallId ?? null,
         actor.channel,
         JSON.stringify(log.records),

@@ -17,6 +17,7 @@ import { Setups } from './log/setups.ts';
 import { StepWriter } from './log/step-writer.ts';
 import { RunControl } from './runs/run-control.ts';
 import { RunReader } from './runs/run-reader.ts';
+import { RunUndoer } from './runs/run-undoer.ts';
 import { RunsHandlers } from './runs/runs.handlers.ts';
 import { RunsService } from './runs/runs.service.ts';
 import { Claims } from './worker/claims.ts';
@@ -28,7 +29,7 @@ import { Worker } from './worker/worker.ts';
 const storage = [providePostgres('agent-loop'), Db, provideBlobs];
 const stepLog = [StepWriter, Setups, RunSignals];
 const conversations = [ConversationsService, MessagesService, Sender, Titles];
-const runs = [RunsService, RunControl, RunReader];
+const runs = [RunsService, RunControl, RunReader, RunUndoer];
 const worker = [Claims, RunDriver, LoopBuilder, Inbox, provideOutbound];
 
 @Module({

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { byId, byIds, id, instant } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { page, pageInput } from '../pages.ts';
+import { undo, UNDO_TIMEOUT_MS, undoOptions } from '../workspace/undo.ts';
 
 export const runStatus = z.enum(['QUEUED', 'RUNNING', 'WAITING', 'DONE', 'FAILED', 'CANCELLED']);
 export type RunStatus = z.infer<typeof runStatus>;
@@ -50,6 +51,8 @@ export const run = z.object({
   roundCount: z.int(),
   /** Whether the caller was in the run's audience, and so may read its steps and trace. */
   stepsVisible: z.boolean(),
+  /** It was undone, and not redone since. */
+  undone: z.boolean(),
   traceId: z.string(),
   createdAt: instant,
   endedAt: instant.nullable(),
@@ -69,6 +72,14 @@ export const listRuns = operation({
 });
 
 export const cancelRun = operation({ subject: 'agent-loop.run.cancel', input: byId, output: run });
+
+/** Stops the run, and reverts what it changed in the workspace. Safe to repeat. */
+export const undoRun = operation({
+  subject: 'agent-loop.run.undo',
+  input: undoOptions,
+  output: undo,
+  timeoutMs: UNDO_TIMEOUT_MS,
+});
 
 export const continueRun = operation({
   subject: 'agent-loop.run.continue',

@@ -7,6 +7,8 @@ export const toolInfo = z.object({
   name: z.string(),
   description: z.string(),
   effect: toolEffect,
+  /** It does something that undoing its run cannot take back. */
+  lasting: z.boolean(),
   inputSchema: z.record(z.string(), z.unknown()),
 });
 export type ToolInfo = z.infer<typeof toolInfo>;

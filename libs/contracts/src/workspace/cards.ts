@@ -132,12 +132,6 @@ export const deleteCard = operation({
   subject: 'workspace.card.delete',
   input: byCard,
   output: card,
-  tool: {
-    name: 'card_delete',
-    description: 'Move a card to the trash.',
-    effect: 'WRITE',
-    result: briefCard,
-  },
 });
 
 export const deleteCards = operation({
@@ -151,10 +145,4 @@ export const restoreCard = operation({
   subject: 'workspace.card.restore',
   input: byCard,
   output: card,
-  tool: {
-    name: 'card_restore',
-    description: 'Bring a card back from the trash.',
-    effect: 'WRITE',
-    result: placedCard,
-  },
 });

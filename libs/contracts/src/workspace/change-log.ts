@@ -3,7 +3,7 @@ import { changeAction } from '../changes.ts';
 import { byIds, id } from '../fields.ts';
 import { operation } from '../operation.ts';
 
-export const entityType = z.enum(['PROJECT', 'COLUMN', 'CARD', 'COMMENT', 'FILE']);
+export const entityType = z.enum(['PROJECT', 'COLUMN', 'CARD', 'COMMENT', 'FILE', 'LINK']);
 export type EntityType = z.infer<typeof entityType>;
 
 export const change = z.object({

@@ -75,10 +75,4 @@ export const deleteColumn = operation({
   subject: 'workspace.column.delete',
   input: byId,
   output: column,
-  tool: {
-    name: 'column_delete',
-    description: 'Delete an empty column.',
-    effect: 'WRITE',
-    result: briefColumn,
-  },
 });

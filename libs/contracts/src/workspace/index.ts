@@ -3,6 +3,7 @@ export * from './cards.ts';
 export * from './change-log.ts';
 export * from './columns.ts';
 export * from './items.ts';
+export * from './undo.ts';
 export * from './projects.ts';
 export * from './people.ts';
 export * from './files.ts';

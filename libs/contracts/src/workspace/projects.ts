@@ -140,10 +140,4 @@ export const restoreProject = operation({
   subject: 'workspace.project.restore',
   input: byId,
   output: project,
-  tool: {
-    name: 'project_restore',
-    description: 'Bring a project back from the trash.',
-    effect: 'WRITE',
-    result: briefProject,
-  },
 });

@@ -34,6 +34,7 @@ export function toRun(actor: Actor, row: RunRow): Run {
     model: row.model,
     roundCount: row.roundCount,
     stepsVisible: seesSteps(actor, row),
+    undone: row.undone,
     traceId: row.traceparent.split('-')[1] ?? '',
     createdAt: row.createdAt.toISOString(),
     endedAt: row.endedAt?.toISOString() ?? null,

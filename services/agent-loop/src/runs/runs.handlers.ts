@@ -9,9 +9,11 @@ import {
   getRuns,
   listRuns,
   replayRun,
+  undoRun,
 } from '#libs/contracts';
 import { Consume, Handle } from '#libs/runtime';
 import { RunReader } from './run-reader.ts';
+import { RunUndoer } from './run-undoer.ts';
 import { RunsService } from './runs.service.ts';
 
 @Controller()
@@ -19,6 +21,7 @@ export class RunsHandlers {
   constructor(
     private readonly runs: RunsService,
     private readonly reader: RunReader,
+    private readonly undoer: RunUndoer,
   ) {}
 
   @Handle(getRuns)
@@ -34,6 +37,11 @@ export class RunsHandlers {
   @Handle(cancelRun)
   cancel({ actor, input }: Call<typeof cancelRun>) {
     return this.runs.cancel(actor, input.id);
+  }
+
+  @Handle(undoRun)
+  undo(call: Call<typeof undoRun>) {
+    return this.undoer.undo(call);
   }
 
   @Handle(continueRun)

@@ -68,6 +68,7 @@ export class RunsService {
       if (failed.status !== 'FAILED')
         throw new AppError('CONFLICT', 'Only a failed run can continue.');
       if (
+        failed.undoSeq !== null ||
         !(await isLatest(tx, failed)) ||
         memberIds.some((each) => !failed.audience.includes(each))
       ) {

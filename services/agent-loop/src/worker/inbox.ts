@@ -31,6 +31,8 @@ type Unread = {
   fileIds: string[];
   viewing: z.infer<typeof itemRefs>;
   createdAt: Date;
+  /** The agent's runs that were undone or redone since its last message. The same in every row. */
+  undos: { prompt: string; undone: boolean }[] | null;
 };
 
 /**
@@ -41,7 +43,10 @@ const UNREAD = `
   SELECT message.seq, message.run_id IS NOT DISTINCT FROM $1::uuid AS "forThisRun",
     message.author_id AS "authorId", message.text, message.file_ids AS "fileIds", message.viewing,
     message.created_at AS "createdAt",
-    (SELECT handle FROM agent_loop.agents WHERE id = message.author_id) AS "agentHandle"
+    (SELECT handle FROM agent_loop.agents WHERE id = message.author_id) AS "agentHandle",
+    (SELECT json_agg(json_build_object('prompt', left(prompt, 80), 'undone', undone) ORDER BY seq)
+      FROM agent_loop.runs
+      WHERE conversation_id = $2::uuid AND agent_id = $3::uuid AND undo_seq >= $4::int) AS undos
   FROM (
     SELECT * FROM agent_loop.messages WHERE conversation_id = $2::uuid AND seq > $4::int
     UNION ALL
@@ -71,7 +76,7 @@ export class Inbox {
     const unread = await this.postgres.query<Unread>(UNREAD, values);
     if (!unread.some((message) => message.forThisRun)) return undefined;
 
-    const texts: string[] = [];
+    const texts = (unread[0]?.undos ?? []).map(undoNote);
     const images: Image[] = [];
     for (const message of unread.toSorted((a, b) => a.seq - b.seq)) {
       const viewing = message.viewing.map(({ type, id }) => `${type.toLowerCase()} ${id}`);
@@ -106,6 +111,13 @@ export class Inbox {
     }
     return lines;
   }
+}
+
+function undoNote({ prompt, undone }: { prompt: string; undone: boolean }): string {
+  const work = `your changes for ${JSON.stringify(prompt)}`;
+  return undone
+    ? `[A person undid ${work}, except where others had edited since. Do not make them again unasked.]`
+    : `[A person undid ${work}, and then put them back.]`;
 }
 
 function heading({ timeZone, people }: Reader, message: Unread): string {

@@ -29,12 +29,18 @@ export class Registry {
   }
 
   list(): ToolInfo[] {
-    return Array.from(this.#tools.values(), ({ name, description, effect, inputSchema }) => ({
-      name,
-      description,
-      effect,
-      inputSchema,
-    }));
+    return Array.from(
+      this.#tools.values(),
+      ({ name, description, effect, inputSchema, repeatable, operation }) => ({
+        name,
+        description,
+        effect,
+        lasting:
+          effect !== 'READ' &&
+          (repeatable === false || !operation.subject.startsWith('workspace.')),
+        inputSchema,
+      }),
+    );
   }
 
   get(name: string): Tool {

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { generateKeyBetween } from 'fractional-indexing';
 import {
   type Actor,
   AppError,
@@ -24,9 +23,10 @@ import {
   firstAndMore,
   pickColumn,
 } from './board-queries.ts';
+import { settleCard } from './board-rules.ts';
 import { changedCard, withCleared } from './card-edits.ts';
 import { lockCard, lockCards, type LockedCard } from './card-locks.ts';
-import { placeCards, reserveEnd, stampOf } from './card-places.ts';
+import { placeCards, stampOf } from './card-places.ts';
 import { cardKind } from './kinds.ts';
 import type { CardRow } from './rows.ts';
 import { assign, Teammates } from './teammates.ts';
@@ -105,7 +105,10 @@ export class CardsService {
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
       const { card } = await lockCard(work, call.input.id, { inTrash: true });
-      const patch = { deletedAt: null, ...(await placeOnReturn(work, card)) };
+      const patch = {
+        deletedAt: null,
+        ...(await settleCard(work, { ...card, deletedAt: null }, card)),
+      };
       return firstAndMore(await save(work, [{ item: card, patch }]));
     });
   }
@@ -126,13 +129,6 @@ async function trash(work: Work, refs: string[]) {
   const patch = { deletedAt: new Date().toISOString() };
   const revisions = (await lockCards(work, refs)).map(({ card }) => ({ item: card, patch }));
   return save(work, revisions);
-}
-
-async function placeOnReturn(work: Work, card: CardRow): Promise<Partial<CardRow>> {
-  const columns = await columnsBeside(work, card);
-  if (columns.some(({ id }) => id === card.columnId)) return {};
-  const { columnId, last } = await reserveEnd(work, { projectId: card.projectId, count: 0 });
-  return { columnId, position: generateKeyBetween(last, null) };
 }
 
 function columnsBeside({ tx, actor }: Work, card: CardRow) {

@@ -10,10 +10,10 @@ import {
   type updateColumn,
 } from '#libs/contracts';
 import { newId } from '#libs/storage';
-import { createItems, reviseItem, type Work } from '../changes/items.ts';
+import { createItems, reviseItem, settleItem, type Work } from '../changes/items.ts';
 import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import { lockBoard, requireOpen } from './access.ts';
-import { countCards, findColumns, pickColumn } from './board-queries.ts';
+import { findColumns, pickColumn } from './board-queries.ts';
 import { placeAt, type Placement } from './positions.ts';
 import { columnKind } from './kinds.ts';
 import type { ColumnRow } from './rows.ts';
@@ -66,15 +66,8 @@ export class ColumnsService {
     const { id } = call.input;
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
-      const { item, columns } = await lockColumn(work, id);
-      if (columns.length === 1)
-        throw new AppError('CONFLICT', 'A board keeps at least one column.');
-      // New cards do not lock the board. This waits for those on their way into the column.
-      await tx.$executeRaw`SELECT FROM workspace.columns WHERE id = ${id}::uuid FOR UPDATE`;
-      if ((await countCards(tx, actor, 'column_id', [id])).has(id)) {
-        throw new AppError('CONFLICT', 'The column still has cards. Move or delete them first.');
-      }
-      return reviseItem(work, columnKind, { item, patch: { deletedAt: new Date().toISOString() } });
+      const { item } = await lockColumn(work, id);
+      return settleItem(work, columnKind, { item, patch: { deletedAt: new Date().toISOString() } });
     });
   }
 }

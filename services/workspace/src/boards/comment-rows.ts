@@ -1,9 +1,10 @@
-import { type Actor, clip, type Comment } from '#libs/contracts';
+import { type Actor, clip, type Comment, hasRole } from '#libs/contracts';
 import type { RawSql } from '#libs/storage';
 import type { Item, Kind } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
 import { Prisma } from '../generated/client.ts';
 import { maySee, seesProject } from './access.ts';
+import { openColumnIds } from './board-rules.ts';
 import { instant } from './rows.ts';
 
 const LABEL_LENGTH = 80;
@@ -30,13 +31,17 @@ export const commentKind: Kind<CommentRow> = {
   entityType: 'COMMENT',
   table: 'comments',
   label: `left(i.body, ${LABEL_LENGTH})`,
-  within: ['project_id', 'card_id'],
+  within: ['card_id', 'project_id'],
   part: true,
   logged: ['cardId', 'body', 'mentionedUserIds', 'mentionedAgentIds'],
   placing: [],
   labelOf: (comment) => clip(comment.body, LABEL_LENGTH),
   scopeOf: (comment) => comment.projectId,
   visible: (actor) => seesProject(actor, 'i.project_id'),
+  editable: (actor) => Prisma.sql`i.user_id = ${actor.userId}::uuid OR ${hasRole(actor, 'ADMIN')}`,
+  settle: (work, { projectId }) => openColumnIds(work, projectId).then(() => ({})),
+  // Nobody records who has read a comment, so any may have been seen.
+  seen: (_, ids) => Promise.resolve(ids),
   refersTo: (comment) => idsIn(comment.body),
   load: (db, ids) => db.$queryRaw<CommentRow[]>`
     SELECT ${COMMENT} FROM workspace.comments m WHERE m.id = ANY(${ids}::uuid[])`,

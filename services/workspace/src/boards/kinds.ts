@@ -1,6 +1,7 @@
 import type { Kind } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
 import { seesProject } from './access.ts';
+import { settleCard, settleColumn, settleProject } from './board-rules.ts';
 import { CARD, type CardRow, COLUMN, type ColumnRow, PROJECT, type ProjectRow } from './rows.ts';
 
 export const projectKind: Kind<ProjectRow> = {
@@ -14,6 +15,7 @@ export const projectKind: Kind<ProjectRow> = {
   scopeOf: (project) => project.id,
   sharing: ['visibility', 'memberIds'],
   deletedWith: 'project_delete',
+  settle: settleProject,
   visible: (actor) => seesProject(actor, 'i.id'),
   sawBefore: ({ visibility, memberIds }, { userId }) =>
     visibility?.before === 'TEAM' || [memberIds?.before].flat().includes(userId),
@@ -42,6 +44,7 @@ export const columnKind: Kind<ColumnRow> = {
   placing: ['position'],
   labelOf: (column) => column.name,
   scopeOf: (column) => column.projectId,
+  settle: settleColumn,
   visible: (actor) => seesProject(actor, 'i.project_id'),
   load: (db, ids) => db.$queryRaw<ColumnRow[]>`
     SELECT ${COLUMN} FROM workspace.columns l WHERE l.id = ANY(${ids}::uuid[])`,
@@ -74,6 +77,7 @@ export const cardKind: Kind<CardRow> = {
   placing: ['columnId', 'position'],
   labelOf: (card) => card.title,
   scopeOf: (card) => card.projectId,
+  settle: settleCard,
   visible: (actor) => seesProject(actor, 'i.project_id'),
   refersTo: (card) => idsIn(card.description),
   load: (db, ids) => db.$queryRaw<CardRow[]>`

@@ -1,11 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { generateNKeysBetween } from 'fractional-indexing';
 import {
-  AppError,
   type Call,
   type createProject,
   type deleteProject,
-  hasRole,
   notFound,
   type previewProjectDeletion,
   type restoreProject,
@@ -17,6 +15,7 @@ import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import type { Tx } from '../db.ts';
 import { lockBoard, readersOf } from './access.ts';
 import { countCards } from './board-queries.ts';
+import { requireSharer } from './board-rules.ts';
 import { columnKind, projectKind } from './kinds.ts';
 import type { ProjectRow } from './rows.ts';
 import { plannedDays, withCleared } from './card-edits.ts';
@@ -121,9 +120,7 @@ async function newAccess(
   const asked = new Set(memberIds ?? present);
   const sameMembers = asked.symmetricDifference(present).size === 0;
   if (visibility === project.visibility && sameMembers) return {};
-  if (!present.has(actor.userId) && !hasRole(actor, 'ADMIN')) {
-    throw new AppError('FORBIDDEN', "Only a project's members and admins change who sees it.");
-  }
+  requireSharer(actor, project);
   asked.add(actor.userId);
   const added = [...asked.difference(present)];
   const found = await tx.membership.count({

@@ -4,10 +4,12 @@ import {
   closeRun,
   findItems,
   getItems,
+  listActivity,
   listRunChanges,
   readChanges,
 } from '#libs/contracts';
 import { Handle } from '#libs/runtime';
+import { ActivityService } from './activity.service.ts';
 import { ChangesService } from './changes.service.ts';
 import { ItemsService } from './items.service.ts';
 import { WorkspaceWrites } from './workspace-writes.ts';
@@ -17,6 +19,7 @@ export class ChangesHandlers {
   constructor(
     private readonly changes: ChangesService,
     private readonly items: ItemsService,
+    private readonly activity: ActivityService,
     private readonly writes: WorkspaceWrites,
   ) {}
 
@@ -38,6 +41,11 @@ export class ChangesHandlers {
   @Handle(findItems)
   findItems(call: Call<typeof findItems>) {
     return this.items.find(call);
+  }
+
+  @Handle(listActivity)
+  listActivity(call: Call<typeof listActivity>) {
+    return this.activity.list(call);
   }
 
   @Handle(closeRun)

@@ -4,13 +4,12 @@ import type { FieldChanges } from '#libs/storage';
 import { Db } from '../db.ts';
 import { Prisma } from '../generated/client.ts';
 import { Kinds } from './kinds.ts';
+import { CHANGE } from './records.ts';
 import { summarise } from './summary.ts';
 
 type ChangeRow = Omit<Change, 'summary'>;
 
-const CHANGE = Prisma.raw(`
-  h.id, h.entity_id AS "entityId", h.entity_type AS "entityType", h.action, h.label,
-  ARRAY(SELECT jsonb_object_keys(h.fields)) AS fields, h.scope_id AS "projectId", h.run_id AS "runId"`);
+const NAMED = Prisma.sql`${CHANGE}, ARRAY(SELECT jsonb_object_keys(h.fields)) AS fields`;
 
 const withSummary = (row: ChangeRow): Change => ({ ...row, summary: summarise(row) });
 
@@ -24,7 +23,7 @@ export class ChangesService {
 
   async read(actor: Actor, ids: string[]) {
     const rows = await this.db.$queryRaw<ChangeRow[]>`
-      SELECT ${CHANGE} FROM workspace.changes h
+      SELECT ${NAMED} FROM workspace.changes h
       WHERE h.team_id = ${actor.teamId}::uuid AND h.id = ANY(${ids}::uuid[]) ORDER BY h.seq`;
     const shown = new Set(await this.visible(actor, rows));
     const reshared = rows.filter((row) => this.changesAccess(row));
@@ -34,7 +33,7 @@ export class ChangesService {
 
   async ofRuns(actor: Actor, runIds: string[]): Promise<Change[]> {
     const rows = await this.db.$queryRaw<ChangeRow[]>`
-      SELECT ${CHANGE} FROM unnest(${[...new Set(runIds)]}::uuid[]) AS run(id), LATERAL (
+      SELECT ${NAMED} FROM unnest(${[...new Set(runIds)]}::uuid[]) AS run(id), LATERAL (
         SELECT * FROM workspace.changes
         WHERE team_id = ${actor.teamId}::uuid AND run_id = run.id AND NOT incidental
         ORDER BY seq LIMIT ${MAX_RUN_CHANGES}) h

@@ -21,7 +21,9 @@ export class ItemsService {
 
   async find({ actor, input }: Call<typeof findItems>): Promise<ItemHead[]> {
     const { query, types, first } = input;
-    const kinds = this.kinds.all(types).filter((kind) => types || !kind.part);
+    const kinds = this.kinds
+      .addressable()
+      .filter((kind) => types?.includes(kind.entityType) ?? !kind.part);
     if (kinds.length === 0) return [];
     const matches = this.kinds.headsSql(
       actor,

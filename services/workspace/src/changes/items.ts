@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ChangeAction } from '#libs/contracts';
 import { changedFields, type ChangeLog, type Fields } from '#libs/storage';
 import type { Item, Kind, Work } from './kind.ts';
@@ -57,6 +58,19 @@ export async function reviseItems<T extends Item>(
     );
   await storeReferences(work, kind, changed);
   return versions.map(({ after }) => after);
+}
+
+/** Revises a locked item of any kind, with whatever its kind adds or refuses. */
+export async function settleItem<T extends Item>(
+  work: Work,
+  kind: Kind<T, string>,
+  revision: Revision<T>,
+): Promise<T> {
+  const { item, patch } = revision;
+  const next = { ...item, ...patch };
+  if (isDeepStrictEqual(fieldsOf(kind, next), fieldsOf(kind, item))) return item;
+  const further = await kind.settle?.(work, next, item);
+  return reviseItem(work, kind, { ...revision, patch: { ...patch, ...further } });
 }
 
 function apply<T extends Item>(

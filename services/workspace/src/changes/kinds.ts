@@ -31,6 +31,11 @@ export class Kinds {
     return [...this.byType.values()].filter((kind) => types?.includes(kind.entityType) ?? true);
   }
 
+  /** Links are reached only through their ends, whose kinds decide who sees them. */
+  addressable(): AnyKind[] {
+    return this.all().filter((kind) => kind.entityType !== 'LINK');
+  }
+
   /** SQL for the `Head`s that the actor may see and that meet a condition on `i`. */
   headsSql(actor: Actor, kinds: AnyKind[], where: (kind: AnyKind) => Prisma.Sql): Prisma.Sql {
     const selects = kinds.map((kind) => {
@@ -38,6 +43,7 @@ export class Kinds {
       return Prisma.sql`
         SELECT i.id, ${kind.entityType}::text AS type, ${Prisma.raw(kind.label)} AS label,
           COALESCE(${Prisma.raw(container)}) AS "containerId", i.deleted_at IS NOT NULL AS "inTrash",
+          i.deleted_at AS "deletedAt",
           (${hasRole(actor, 'MEMBER')} AND (${kind.editable?.(actor) ?? Prisma.sql`true`})) IS TRUE AS editable
         FROM ${tableOf(kind)} i WHERE (${where(kind)}) AND (${kind.visible(actor)})`;
     });
@@ -46,15 +52,20 @@ export class Kinds {
 
   /** Those of the items that the actor may see, in the trash or not. `types` saves look-ups. */
   async heads(db: RawSql, actor: Actor, ids: string[], types?: EntityType[]): Promise<Head[]> {
-    const kinds = this.all(types);
+    const kinds = types ? this.all(types) : this.addressable();
     if (ids.length === 0 || kinds.length === 0) return [];
     const where = Prisma.sql`i.id = ANY(${[...new Set(ids)]}::uuid[])`;
     return db.$queryRaw<Head[]>`${this.headsSql(actor, kinds, () => where)}`;
   }
 
   /** The same by id, with their containers. It takes one query for each level of nesting. */
-  async locate(db: RawSql, actor: Actor, ids: string[]): Promise<Map<string, Located>> {
-    const found = await this.heads(db, actor, ids);
+  async locate(
+    db: RawSql,
+    actor: Actor,
+    ids: string[],
+    types?: EntityType[],
+  ): Promise<Map<string, Located>> {
+    const found = await this.heads(db, actor, ids, types);
     const known = new Map<string, Head>();
     for (let level = found; level.length > 0;) {
       for (const head of level) known.set(head.id, head);

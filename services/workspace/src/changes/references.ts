@@ -1,6 +1,7 @@
 import type { Item, Kind, Work } from './kind.ts';
 
-const ITEM_PATH = /\/[a-z_]+\/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/g;
+export const ID_PATTERN = '([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})';
+const ITEM_PATH = new RegExp(`/[a-z_]+/${ID_PATTERN}`, 'g');
 
 /** The ids in a text's `/TYPE/ID` paths. */
 export function idsIn(text: string): string[] {

@@ -11,6 +11,7 @@ function inWords(field: string): string {
 
 /** A change in one English sentence. */
 export function summarise({ entityType, action, label, fields }: Omit<Change, 'summary'>): string {
+  if (entityType === 'LINK') return `${action === 'DELETED' ? 'Unlinked' : 'Linked'} ${label}.`;
   const item = `${entityType.toLowerCase().replaceAll('_', ' ')} "${label}"`;
   if (action !== 'UPDATED') return `${VERBS[action]} ${item}.`;
   return `Changed the ${list.format(fields.map(inWords))} of ${item}.`;

@@ -1,0 +1,76 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type Actor,
+  AppError,
+  type Call,
+  type Irreversible,
+  listTools,
+  requireRole,
+  revertChanges,
+  type Undo,
+  type undoRun,
+} from '#libs/contracts';
+import { Bus } from '#libs/runtime';
+import { Postgres } from '#libs/storage';
+import { Db } from '../db.ts';
+import type { Run } from '../generated/client.ts';
+import { RunSignals } from '../log/run-signals.ts';
+import { readSteps } from '../log/step-store.ts';
+import { unwrapCall } from '../loop/tool-calls.ts';
+import { findRun, seesSteps } from './run-access.ts';
+import { RunControl } from './run-control.ts';
+
+@Injectable()
+export class RunUndoer {
+  constructor(
+    private readonly db: Db,
+    private readonly postgres: Postgres,
+    private readonly control: RunControl,
+    private readonly signals: RunSignals,
+    private readonly bus: Bus,
+  ) {}
+
+  async undo({ actor, input, key }: Call<typeof undoRun>): Promise<Undo> {
+    const run = await findRun(this.db, actor, input.id);
+    requireRole(actor, 'MEMBER');
+    if (actor.agentId) throw new AppError('FORBIDDEN', 'Only a person can undo a run.');
+    if (!input.preview && !input.redo) await this.control.stop(actor, run);
+    const calls = input.redo ? [] : await this.lastingCalls(actor, run);
+    const undo = await this.bus.call(revertChanges, { ...input, of: 'RUN' }, { actor, key });
+    if (!input.preview) await this.mark(run, !input.redo);
+    return { ...undo, irreversible: [...calls, ...undo.irreversible] };
+  }
+
+  private async mark(run: Run, undone: boolean): Promise<void> {
+    await this.db.$executeRaw`
+      UPDATE agent_loop.runs run SET undone = ${undone},
+        undo_seq = (SELECT last_seq FROM agent_loop.conversations WHERE id = run.conversation_id)
+      WHERE id = ${run.id}::uuid AND undone <> ${undone}`;
+    this.signals.conversationChanged(run.teamId, run.conversationId, run.audience);
+  }
+
+  /** Those that acted, or may have. Only the run's audience is told which tools they were. */
+  private async lastingCalls(actor: Actor, run: Run): Promise<Irreversible[]> {
+    const [tools, steps] = await Promise.all([
+      this.bus.call(listTools, {}, { actor }),
+      readSteps(this.postgres, run.id),
+    ]);
+    const lasting = new Set(tools.filter((tool) => tool.lasting).map((tool) => tool.name));
+    const futile = new Set(
+      steps.flatMap((step) =>
+        step.kind === 'result' && (step.outcome === 'ERROR' || step.outcome === 'REFUSED')
+          ? `${step.round}.${step.call}`
+          : [],
+      ),
+    );
+    return steps
+      .flatMap((step) =>
+        step.kind === 'reply'
+          ? step.calls.filter((_, at) => !futile.has(`${step.round}.${at}`))
+          : [],
+      )
+      .map((call) => unwrapCall(call).name)
+      .filter((name) => lasting.has(name))
+      .map((name) => ({ kind: 'CALL', label: seesSteps(actor, run) ? name : '' }));
+  }
+}

@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { WritesModule } from '../changes/writes.module.ts';
+import { TrashSweeper } from './trash-sweeper.ts';
+import { TrashHandlers } from './trash.handlers.ts';
+import { TrashService } from './trash.service.ts';
+
+@Module({
+  imports: [WritesModule],
+  controllers: [TrashHandlers],
+  providers: [TrashService, TrashSweeper],
+})
+export class TrashModule {}

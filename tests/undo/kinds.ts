@@ -1,0 +1,60 @@
+/**
+ * What the property test knows of each kind: its table, the columns that undo must put back, the
+ * items that a test starts with, and tool calls that change it. A new kind adds an entry.
+ *
+ * A call is made from `any(TYPE)`, which picks an id, and `n`, a small number. It may be refused.
+ */
+export const kinds = {
+  PROJECT: {
+    table: 'projects',
+    columns: ['name', 'archived'],
+    seed: () => [['project_create', { name: 'Launch' }]],
+    calls: [
+      (_, n) => ['project_create', { name: `Project ${n}` }],
+      (any, n) => ['project_update', { id: any('PROJECT'), name: `Renamed ${n}` }],
+      (any, n) => ['project_update', { id: any('PROJECT'), archived: n === 0 }],
+    ],
+  },
+  COLUMN: {
+    table: 'columns',
+    columns: ['name', 'position'],
+    within: 'project_id',
+    calls: [
+      (any, n) => ['column_create', { projectId: any('PROJECT'), name: `Column ${n}` }],
+      (any, n) => ['column_update', { id: any('COLUMN'), name: `Renamed ${n}` }],
+      (any) => ['column_update', { id: any('COLUMN'), beforeId: any('COLUMN') }],
+    ],
+  },
+  CARD: {
+    table: 'cards',
+    columns: ['title', 'description', 'due_on', 'labels', 'column_id', 'position'],
+    within: 'project_id',
+    seed: (any) =>
+      ['a', 'b', 'c'].map((title) => ['card_create', { projectId: any('PROJECT'), title }]),
+    calls: [
+      (any, n) => ['card_create', { projectId: any('PROJECT'), title: `Card ${n}` }],
+      (any, n) => ['card_update', { id: any('CARD'), title: `Title ${n}` }],
+      (any, n) => ['card_update', { id: any('CARD'), title: `Title ${n}`, dueOn: `2027-03-1${n}` }],
+      (any, n) => ['card_update', { id: any('CARD'), description: `${n}`, addLabels: [`l${n}`] }],
+      (any) => ['card_update', { id: any('CARD'), columnId: any('COLUMN') }],
+      (any) => ['card_update', { id: any('CARD'), beforeId: any('CARD') }],
+    ],
+  },
+  COMMENT: {
+    table: 'comments',
+    columns: ['body'],
+    within: 'card_id',
+    calls: [(any, n) => ['comment_save', { cardId: any('CARD'), body: `Comment ${n}` }]],
+  },
+  LINK: {
+    table: 'links',
+    columns: ['from_id', 'to_id'],
+    within: 'from_id',
+    calls: [
+      (any, n) => ['item_link', { id: any('CARD'), toIds: [any()], remove: n === 0 }],
+      (any) => ['item_delete', { ids: [any()] }],
+      (any) => ['item_delete', { ids: [any('CARD')] }],
+      (any) => ['item_restore', { ids: [any()] }],
+    ],
+  },
+};
