@@ -109,7 +109,7 @@ const screens = [
   createRoute({
     getParentRoute: () => app,
     path: 'loopscope/$runId',
-    validateSearch: searchOf('span'),
+    validateSearch: searchOf('span', 'call'),
     component: lazy(() => import('./loopscope/trace-page.tsx'), 'TracePage'),
   }),
   screen(
@@ -131,6 +131,14 @@ const screens = [
   screen(
     'design',
     lazy(() => import('./design/design-page.tsx'), 'DesignPage'),
+  ),
+  screen(
+    'trash',
+    lazy(() => import('./items/trash-page.tsx'), 'TrashPage'),
+  ),
+  screen(
+    '$type/$itemId',
+    lazy(() => import('./items/item-page.tsx'), 'ItemPage'),
   ),
   screen(
     '$',

@@ -5,6 +5,7 @@ import {
   type OperationVariables,
   type TypedDocumentNode,
 } from '@apollo/client';
+import { recordEdit } from './edit-history.ts';
 import { OfflineError } from './errors.ts';
 
 export function request(url: RequestInfo | URL, init?: RequestInit): Promise<Response> {
@@ -41,11 +42,14 @@ export async function mutate<Data, Variables extends OperationVariables>(
   refetchQueries: ApolloClient.MutateOptions['refetchQueries'] = [],
 ): Promise<Data> {
   return required(
-    await client.mutate({
-      mutation: document,
-      variables,
-      refetchQueries,
-      awaitRefetchQueries: true,
-    }),
+    await recordEdit((editId) =>
+      client.mutate({
+        context: { headers: { 'edit-id': editId } },
+        mutation: document,
+        variables,
+        refetchQueries,
+        awaitRefetchQueries: true,
+      }),
+    ),
   );
 }

@@ -3,15 +3,14 @@ import {
   CreateCardDocument,
   DeleteCardDocument,
   MoveCardDocument,
-  RestoreCardDocument,
   UpdateCardDocument,
   type CardFragment,
   type ColumnFragment,
 } from '../generated/graphql.ts';
-import { createRow, deleteRow, isDraft, newDraft, restoreRow, updateRow } from '../live/edits.ts';
+import { offerUndo } from '../items/undo-edits.ts';
+import { createRow, deleteRow, isDraft, newDraft, updateRow } from '../live/edits.ts';
 import { cards } from '../live/workspace.ts';
 import { common } from '../ui/strings.ts';
-import { showUndo } from '../ui/toasts.tsx';
 import { cardsOf } from './board-data.ts';
 import { positionBefore, stepTarget } from './board-order.ts';
 
@@ -71,8 +70,5 @@ export async function deleteCard({ id, title }: CardFragment): Promise<void> {
     id,
     async () => (await mutate(DeleteCardDocument, { id })).deleteCard,
   );
-  if (!deleted) return;
-  showUndo(common('deleted', { name: title }), () =>
-    restoreRow(cards, deleted, async () => (await mutate(RestoreCardDocument, { id })).restoreCard),
-  );
+  if (deleted) offerUndo(common('deleted', { name: title }));
 }

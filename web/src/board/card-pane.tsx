@@ -4,6 +4,8 @@ import { usePane } from '../frame/frame-state.ts';
 import { PaneHeader } from '../frame/pane.tsx';
 import type { CardFragment } from '../generated/graphql.ts';
 import { formatDay, formatInstant } from '../i18n/format.ts';
+import { Activity, Why } from '../items/activity.tsx';
+import { Related } from '../items/related.tsx';
 import { columns, useRows } from '../live/workspace.ts';
 import { useViewer } from '../session/viewer.ts';
 import { Select } from '../ui/fields.tsx';
@@ -57,7 +59,7 @@ function CardFields({ card }: { card: CardFragment }) {
   return (
     <dl className="grid grid-cols-[5.5rem_minmax(0,1fr)] auto-rows-[2rem] items-center text-soft [&_dt]:text-muted">
       <dt>{t('column')}</dt>
-      <dd className="flex">
+      <dd className="group flex items-center">
         <Select
           quiet
           aria-label={t('column')}
@@ -66,14 +68,16 @@ function CardFields({ card }: { card: CardFragment }) {
           value={card.columnId}
           onChange={(columnId) => void moveCard(card.id, columnId)}
         />
+        <Why id={card.id} field="columnId" className="on-hover ml-auto" />
       </dd>
       <dt>{t('due')}</dt>
-      <dd>
+      <dd className="group flex items-center">
         {canEdit ? (
           <DueInput card={card} />
         ) : (
           <span className="px-2">{card.dueOn ? formatDay(card.dueOn) : common('none')}</span>
         )}
+        <Why id={card.id} field="dueOn" className="on-hover ml-auto" />
       </dd>
       <dt>{t('updated')}</dt>
       <dd className="px-2">{formatInstant(card.updatedAt)}</dd>
@@ -119,6 +123,8 @@ export function CardPane({ id }: { id: string }) {
           <Notice tone="agent" title={t('byAgent')} description={common('openTrace')} />
         </Link>
       )}
+      <Related id={id} />
+      <Activity id={id} />
     </div>
   );
   return (

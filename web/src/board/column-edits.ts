@@ -6,10 +6,10 @@ import {
   type ColumnFragment,
   type UpdateColumnInput,
 } from '../generated/graphql.ts';
+import { offerUndo } from '../items/undo-edits.ts';
 import { createRow, deleteRow, newDraft, updateRow } from '../live/edits.ts';
 import { columns } from '../live/workspace.ts';
 import { common } from '../ui/strings.ts';
-import { showUndo } from '../ui/toasts.tsx';
 import { columnsOf } from './board-data.ts';
 import { positionBefore, stepTarget } from './board-order.ts';
 
@@ -48,22 +48,11 @@ export function columnStep(column: ColumnFragment, step: -1 | 1) {
   return beforeId === undefined ? undefined : () => moveColumn(column, beforeId);
 }
 
-/** Only an empty column can go, so Undo makes another like it in the same place. */
-export async function deleteColumn({
-  id,
-  projectId,
-  name,
-  position,
-}: ColumnFragment): Promise<void> {
+export async function deleteColumn({ id, name }: ColumnFragment): Promise<void> {
   const deleted = await deleteRow(
     columns,
     id,
     async () => (await mutate(DeleteColumnDocument, { id })).deleteColumn,
   );
-  if (!deleted) return;
-  showUndo(common('deleted', { name }), async () => {
-    const next = columnsOf(projectId).find((column) => column.position > position);
-    const column = await createColumn(projectId, name);
-    if (column && next) await moveColumn(column, next.id);
-  });
+  if (deleted) offerUndo(common('deleted', { name }));
 }

@@ -23,6 +23,7 @@ function KeysDialog() {
     [t('keyNext'), ['J', 'K']],
     [t('keyColumn'), ['H', 'L']],
     [t('keyMove'), ['Shift', '← ↑ ↓ →']],
+    [t('keyUndo'), [`${modifierKey} Z`, `Shift ${modifierKey} Z`]],
     [t('toggleSidebar'), ['[']],
     [t('keyClose'), ['Esc']],
     [t('keys'), ['?']],

@@ -2,6 +2,7 @@ import { useReactiveVar } from '@apollo/client/react';
 import { Outlet } from '@tanstack/react-router';
 import { clsx } from 'clsx';
 import { lazy, Suspense } from 'react';
+import { useUndoKeys } from '../items/undo-edits.ts';
 import { useLiveUpdates } from '../live/use-live-updates.ts';
 import { ProjectsProvider } from '../projects/use-projects.tsx';
 import { SessionGate } from '../session/session-gate.tsx';
@@ -20,6 +21,7 @@ const ChatPane = lazy(async () => ({ default: (await import('../chat/chat-pane.t
 
 function Workspace() {
   useLiveUpdates();
+  useUndoKeys();
   const { card, chat, toggleChat, close } = usePane();
   const hasPane = Boolean(card ?? chat);
   const hasSidebar = !useReactiveVar(isSidebarHidden);

@@ -1,4 +1,4 @@
-import { Activity, Bot, House, MessagesSquare, SquareKanban } from 'lucide-react';
+import { Activity, Bot, House, MessagesSquare, SquareKanban, Trash2 } from 'lucide-react';
 
 /** The sections that the sidebar and the command menu list. `name` is a key of `common`. */
 export const places = [
@@ -7,4 +7,5 @@ export const places = [
   { name: 'projects', to: '/projects', icon: SquareKanban },
   { name: 'agents', to: '/agents', icon: Bot },
   { name: 'loopscope', to: '/loopscope', icon: Activity },
+  { name: 'trash', to: '/trash', icon: Trash2 },
 ] as const;

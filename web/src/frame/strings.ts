@@ -25,5 +25,6 @@ export const t = defineStrings('frame', {
   keyNext: ['Next or previous item', '下一项或上一项'],
   keyColumn: ['Column to the left or right', '左侧或右侧的列'],
   keyMove: ['Move the focused card', '移动当前卡片'],
+  keyUndo: ['Undo or redo your last edit', '撤销或重做你的上一次编辑'],
   keyClose: ['Close the pane or dialog', '关闭面板或对话框'],
 });

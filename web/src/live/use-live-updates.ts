@@ -2,6 +2,7 @@ import { useEffect } from 'react';
 import { client } from '../api/client.ts';
 import { listen } from '../api/listen.ts';
 import { ConversationEventsDocument, WorkspaceEventsDocument } from '../generated/graphql.ts';
+import { refreshItems } from '../items/item-data.ts';
 import { refresh } from './use-load.ts';
 import { applyChange } from './workspace.ts';
 
@@ -24,7 +25,7 @@ export function useLiveUpdates(): void {
         {
           onData: ({ workspaceEvents: { stale, changes } }) => {
             changes.forEach(applyChange);
-            if (!stale) return;
+            if (!stale) return refreshItems();
             refresh();
             refetch('active');
           },

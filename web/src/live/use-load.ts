@@ -9,9 +9,12 @@ export interface Loading<Data> {
 
 const loads = new Set<{ topic: string; run: () => Promise<void> }>();
 
-/** Reads again what is on show under these topics, or under all of them if none is named. */
+/** Reads again what is on show under these topics, or under all of them if none is named. `a/b` is under `a`. */
 export function refresh(...topics: string[]): void {
-  for (const load of loads) if (topics.length === 0 || topics.includes(load.topic)) void load.run();
+  for (const load of loads) {
+    const isUnder = (topic: string) => load.topic === topic || load.topic.startsWith(`${topic}/`);
+    if (topics.length === 0 || topics.some(isUnder)) void load.run();
+  }
 }
 
 /**

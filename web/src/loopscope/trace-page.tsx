@@ -80,8 +80,11 @@ function Summary({ run }: { run: Run }) {
 function Trace({ run }: { run: Run }) {
   const search = useSearch({ from: '/app/loopscope/$runId' });
   const navigate = useNavigate({ from: '/loopscope/$runId' });
-  const select = (span?: string) => void navigate({ search: { ...search, span }, replace: true });
-  const span = run.spans.find(({ id }) => id === search.span);
+  const select = (span?: string) =>
+    void navigate({ search: { ...search, span, call: undefined }, replace: true });
+  const span = run.spans.find(
+    ({ id, round, call }) => id === search.span || `${round}.${call}` === search.call,
+  );
   useKeys({ Escape: Boolean(span) && (() => select()) });
   return (
     <div className="flex min-h-0 flex-1">

@@ -1,14 +1,13 @@
 import { mutate } from '../api/client.ts';
 import {
   DeleteProjectDocument,
-  RestoreProjectDocument,
   UpdateProjectDocument,
   type ProjectFragment,
 } from '../generated/graphql.ts';
-import { deleteRow, restoreRow, updateRow } from '../live/edits.ts';
+import { offerUndo } from '../items/undo-edits.ts';
+import { deleteRow, updateRow } from '../live/edits.ts';
 import { projects } from '../live/workspace.ts';
 import { common } from '../ui/strings.ts';
-import { showUndo } from '../ui/toasts.tsx';
 
 export function renameProject(id: string, name: string) {
   return updateRow(
@@ -25,12 +24,5 @@ export async function deleteProject({ id, name }: ProjectFragment): Promise<void
     id,
     async () => (await mutate(DeleteProjectDocument, { id })).deleteProject,
   );
-  if (!deleted) return;
-  showUndo(common('deleted', { name }), () =>
-    restoreRow(
-      projects,
-      deleted,
-      async () => (await mutate(RestoreProjectDocument, { id })).restoreProject,
-    ),
-  );
+  if (deleted) offerUndo(common('deleted', { name }));
 }

@@ -2,44 +2,30 @@ import { Link } from '@tanstack/react-router';
 import { Activity } from 'lucide-react';
 import { useState } from 'react';
 import type { RunFragment } from '../generated/graphql.ts';
-import { ItemChip } from '../projects/item-chip.tsx';
+import { ItemChip } from '../items/item-chip.tsx';
+import { UndoRunButton } from '../items/undo-run.tsx';
+import { useViewer } from '../session/viewer.ts';
+import { Badge } from '../ui/marks.tsx';
 import { common } from '../ui/strings.ts';
 import { t } from './strings.ts';
 import { usageText } from './usage-text.ts';
 
 const CHANGES_SHOWN = 6;
 
-function ChangedItem({
-  entityType,
-  entityId,
-  projectId,
-  action,
-  label,
-}: RunFragment['changes'][number]) {
+function ChangedItem({ entityType, entityId, action, label }: RunFragment['changes'][number]) {
+  if (entityType === 'LINK') return label;
   if (action === 'DELETED') return <s>{label}</s>;
-  if (entityType === 'CARD')
-    return (
-      <ItemChip kind="card" id={entityId}>
-        {label}
-      </ItemChip>
-    );
-  if (entityType === 'PROJECT')
-    return (
-      <ItemChip kind="project" id={entityId}>
-        {label}
-      </ItemChip>
-    );
-  return projectId ? (
-    <Link to="/projects/$projectId" params={{ projectId }} className="link">
+  return (
+    <ItemChip type={entityType} id={entityId}>
       {label}
-    </Link>
-  ) : (
-    label
+    </ItemChip>
   );
 }
 
 /** What the run really changed, from the change log, whatever its answer says. */
-export function Receipt({ run: { id, changes, usage, stepsVisible } }: { run: RunFragment }) {
+export function Receipt({ run }: { run: RunFragment }) {
+  const { id, changes, usage, stepsVisible } = run;
+  const { canEdit } = useViewer();
   const [showsAll, setShowsAll] = useState(false);
   const shown = showsAll ? changes : changes.slice(0, CHANGES_SHOWN);
   return (
@@ -77,12 +63,14 @@ export function Receipt({ run: { id, changes, usage, stepsVisible } }: { run: Ru
         ) : (
           <span>{t('nothingChanged')}</span>
         )}
-        <span>{usageText(usage)}</span>
+        {run.undone && <Badge>{t('undone')}</Badge>}
+        <span className="mr-auto">{usageText(usage)}</span>
+        {canEdit && changes.length > 0 && <UndoRunButton run={run} />}
         {stepsVisible && (
           <Link
             to="/loopscope/$runId"
             params={{ runId: id }}
-            className="ml-auto flex items-center gap-1 font-medium text-soft hover:text-ink"
+            className="flex items-center gap-1 font-medium text-soft hover:text-ink"
           >
             <Activity className="size-3.5" />
             {common('openTrace')}

@@ -24,6 +24,7 @@ export const t = defineStrings('runs', {
   waitingFor: ['Waiting for {{name}}', '等待 {{name}} 处理'],
   orType: ['Or type your own answer below.', '也可以在下方输入你的回答。'],
   typeAnswer: ['Type your answer below.', '请在下方输入你的回答。'],
+  undone: ['Undone', '已撤销'],
   nothingChanged: ['Nothing changed', '没有任何更改'],
   changes: [{ one: '{{count}} change', other: '{{count}} changes' }, '{{count}} 项更改'],
   receipt: ['Receipt', '回执'],

@@ -23,18 +23,25 @@ function isWithin(event: KeyboardEvent, selector: string): boolean {
   return event.target instanceof Element && event.target.closest(selector) !== null;
 }
 
+export function isTyping(event: KeyboardEvent): boolean {
+  return isWithin(event, 'input:not([type=checkbox]), textarea, [contenteditable=true]');
+}
+
 /**
  * Binds keys while the component is on show: `c`, `Escape`, `mod+k`, `shift+ArrowUp`. Plain keys wait while the
  * person is typing, or is in a menu or dialog.
  */
-export function useKeys(bindings: Record<string, (() => void) | false>): void {
+export function useKeys(
+  bindings: Record<string, (() => void) | false>,
+  { unless }: { unless?: (event: KeyboardEvent) => boolean } = {},
+): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const hasModifier = event.metaKey || event.ctrlKey;
     const key = hasModifier ? `mod+${event.key}` : event.key;
     const action = (event.shiftKey && bindings[`shift+${key}`]) || bindings[key];
-    if (!action || event.altKey || event.defaultPrevented) return;
-    const isTyping = event.key !== 'Escape' && isWithin(event, 'input, textarea, select');
-    if (!hasModifier && (isTyping || isWithin(event, '[role=dialog], [role=menu]'))) return;
+    if (!action || event.altKey || event.defaultPrevented || unless?.(event)) return;
+    const isInField = event.key !== 'Escape' && isWithin(event, 'input, textarea, select');
+    if (!hasModifier && (isInField || isWithin(event, '[role=dialog], [role=menu]'))) return;
     event.preventDefault();
     action();
   });

@@ -2,16 +2,12 @@ import { cjk } from '@streamdown/cjk';
 import { Image } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Streamdown, type StreamdownProps } from 'streamdown/core';
-import { ItemChip } from '../projects/item-chip.tsx';
+import { ItemChip } from '../items/item-chip.tsx';
+import { itemAt } from '../items/kinds.ts';
 
 function Anchor({ href = '', children }: { href?: string; children?: ReactNode }) {
-  const [, kind, id] = /^\/(card|project)\/([\w-]+)$/.exec(href) ?? [];
-  if (id && (kind === 'card' || kind === 'project'))
-    return (
-      <ItemChip kind={kind} id={id}>
-        {children}
-      </ItemChip>
-    );
+  const item = itemAt(href);
+  if (item) return <ItemChip {...item}>{children}</ItemChip>;
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return children;
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer" className="link">

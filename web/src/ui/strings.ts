@@ -42,6 +42,7 @@ export const common = defineStrings('common', {
   projects: ['Projects', '项目'],
   agents: ['Agents', '智能体'],
   loopscope: ['LoopScope', 'LoopScope'],
+  trash: ['Trash', '回收站'],
   settings: ['Settings', '设置'],
   newProject: ['New project', '新建项目'],
   newChat: ['New chat', '新对话'],

@@ -7,8 +7,8 @@ import { common } from './strings.ts';
 const manager = Toast.createToastManager();
 const READING_TIME_MS = 10_000;
 
-export function showToast(title: string): void {
-  manager.add({ title });
+export function showToast(title: string, description?: string): void {
+  manager.add({ title, description });
 }
 
 export function showUndo(title: string, undo: () => Promise<unknown>): void {

@@ -1,0 +1,77 @@
+import {
+  Box,
+  Columns3,
+  File,
+  Link2,
+  type LucideIcon,
+  MessageSquare,
+  SquareKanban,
+  StickyNote,
+} from 'lucide-react';
+import type { EntityType } from '../generated/graphql.ts';
+import { defineStrings } from '../i18n/define-strings.ts';
+
+/** A new kind adds its icon here, and its name and those of its fields to `words`. */
+const icons: Partial<Record<EntityType, LucideIcon>> = {
+  PROJECT: SquareKanban,
+  COLUMN: Columns3,
+  CARD: StickyNote,
+  COMMENT: MessageSquare,
+  FILE: File,
+  LINK: Link2,
+};
+
+const words = {
+  PROJECT: ['Project', '项目'],
+  COLUMN: ['Column', '列'],
+  CARD: ['Card', '卡片'],
+  COMMENT: ['Comment', '评论'],
+  FILE: ['File', '文件'],
+  LINK: ['Link', '关联'],
+  name: ['name', '名称'],
+  title: ['title', '标题'],
+  description: ['description', '描述'],
+  body: ['text', '正文'],
+  key: ['key', '标识'],
+  stage: ['stage', '阶段'],
+  archived: ['archived', '归档'],
+  visibility: ['visibility', '可见范围'],
+  memberIds: ['members', '成员'],
+  isDone: ['done state', '完成状态'],
+  columnId: ['column', '列'],
+  position: ['order', '顺序'],
+  assigneeId: ['assignee', '负责人'],
+  labels: ['labels', '标签'],
+  priority: ['priority', '优先级'],
+  checklist: ['checklist', '检查清单'],
+  startOn: ['start day', '开始日期'],
+  dueOn: ['due day', '截止日期'],
+  mentionedUserIds: ['people mentioned', '提及的成员'],
+  mentionedAgentIds: ['agents mentioned', '提及的智能体'],
+} as const;
+
+const t = defineStrings('kinds', words);
+
+function hasWords(name: string): name is keyof typeof words {
+  return Object.hasOwn(words, name);
+}
+
+/** The name of a kind or a field, in the person's language. */
+export function nameOf(name: string): string {
+  return hasWords(name) ? t(name) : name;
+}
+
+export function iconOf(type: string): LucideIcon {
+  const byType: Partial<Record<string, LucideIcon>> = icons;
+  return byType[type] ?? Box;
+}
+
+export function pathOf({ type, id }: { type: string; id: string }): string {
+  return `/${type.toLowerCase()}/${id}`;
+}
+
+/** The item that a `/TYPE/ID` path names. */
+export function itemAt(path: string): { type: string; id: string } | undefined {
+  const [, type, id] = /^\/([a-z_]+)\/([\da-f-]{36})$/.exec(path) ?? [];
+  return type && id ? { type: type.toUpperCase(), id } : undefined;
+}

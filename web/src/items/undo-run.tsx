@@ -1,0 +1,145 @@
+import { Redo2, Undo2 } from 'lucide-react';
+import { type ReactNode, useCallback, useState } from 'react';
+import { mutate, query } from '../api/client.ts';
+import {
+  RedoRunDocument,
+  type UndoFragment,
+  type UndoneChangeFragment,
+  UndoPreviewDocument,
+  UndoRunDocument,
+} from '../generated/graphql.ts';
+import { refreshChat } from '../live/use-live-updates.ts';
+import { useLoad } from '../live/use-load.ts';
+import { toolName } from '../runs/tool-words.ts';
+import { FormDialog } from '../ui/dialog.tsx';
+import { Badge, type Tone } from '../ui/marks.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { common } from '../ui/strings.ts';
+import { attempt } from '../ui/toasts.tsx';
+import { KindIcon } from './item-chip.tsx';
+import { nameOf } from './kinds.ts';
+import { t } from './strings.ts';
+import { tellOutcome } from './undo-edits.ts';
+import { actionName } from './words.ts';
+
+const MAX_ROWS = 200;
+
+function Group({
+  title,
+  tone,
+  count,
+  rows,
+}: {
+  title: string;
+  tone: Tone;
+  count: number;
+  rows: ReactNode[];
+}) {
+  if (count === 0) return null;
+  return (
+    <section aria-label={title}>
+      <h3 className="mb-1.5 flex items-center gap-2 font-medium">
+        {title} <Badge tone={tone}>{count}</Badge>
+      </h3>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
+      <ul tabIndex={0} className="max-h-48 divide-y overflow-y-auto rounded-lg border">
+        {rows.slice(0, MAX_ROWS)}
+        {count > MAX_ROWS && (
+          <li className="row text-muted">{t('andMore', { count: count - MAX_ROWS })}</li>
+        )}
+      </ul>
+    </section>
+  );
+}
+
+function changeRow(change: UndoneChangeFragment) {
+  const { id, entityType, label, action, fields, keptBecause } = change;
+  const what =
+    action === 'UPDATED' ? `${t(action)} ${fields.map(nameOf).join(', ')}` : actionName(change);
+  return (
+    <li key={id} className="row min-h-9 flex-wrap gap-y-0 py-1.5">
+      <KindIcon type={entityType} />
+      <span className="min-w-24 flex-1 basis-0 truncate">{label}</span>
+      <span className="text-xs text-muted">
+        {keptBecause ? `${what} · ${t(keptBecause)}` : what}
+      </span>
+    </li>
+  );
+}
+
+function Preview({ undo }: { undo: UndoFragment }) {
+  const lasting = undo.irreversible.map(({ kind, label }, at) => (
+    <li key={`${at} ${label}`} className="row min-h-9">
+      <span className="flex-1 truncate">
+        {kind === 'CALL' ? toolName(label) || t('someTool') : label}
+      </span>
+      <span className="shrink-0 text-xs text-muted">{t(kind)}</span>
+    </li>
+  ));
+  return (
+    <>
+      {undo.revertedCount === 0 && <p className="text-muted">{t('nothingToUndo')}</p>}
+      <Group
+        title={t('willRevert')}
+        tone="neutral"
+        count={undo.revertedCount}
+        rows={undo.reverted.map(changeRow)}
+      />
+      <Group
+        title={t('willKeep')}
+        tone="warning"
+        count={undo.conflictCount}
+        rows={undo.conflicts.map(changeRow)}
+      />
+      <Group title={t('lasting')} tone="danger" count={lasting.length} rows={lasting} />
+    </>
+  );
+}
+
+type Run = { id: string; conversationId: string; undone: boolean };
+
+function UndoDialog({ run: { id, conversationId }, onClose }: { run: Run; onClose: () => void }) {
+  const load = useCallback(
+    async () => (await query(UndoPreviewDocument, { runId: id })).undoPreview,
+    [id],
+  );
+  const preview = useLoad(`undo:${id}`, load);
+  const undo = async () => {
+    tellOutcome('undid', (await mutate(UndoRunDocument, { id })).undoRun);
+    refreshChat(conversationId);
+  };
+  return (
+    <FormDialog
+      title={t('undoRun')}
+      description={t('undoRunHint')}
+      submitLabel={common('undo')}
+      onSubmit={undo}
+      onClose={onClose}
+    >
+      <Loaded result={preview}>{(loaded) => <Preview undo={loaded} />}</Loaded>
+    </FormDialog>
+  );
+}
+
+/** Undo, behind a preview, or Redo once the run has been undone. */
+export function UndoRunButton({ run }: { run: Run }) {
+  const [isOpen, setOpen] = useState(false);
+  const redo = async () => {
+    tellOutcome('redid', (await mutate(RedoRunDocument, { id: run.id })).redoRun);
+    refreshChat(run.conversationId);
+  };
+  const Icon = run.undone ? Redo2 : Undo2;
+  return (
+    <>
+      <button
+        type="button"
+        className="flex min-h-6 items-center gap-1 font-medium text-soft hover:text-ink"
+        onClick={() => (run.undone ? attempt(redo()) : setOpen(true))}
+      >
+        <Icon className="size-3.5" />
+        {run.undone ? t('redo') : common('undo')}
+      </button>
+      {isOpen && <UndoDialog run={run} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
