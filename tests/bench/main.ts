@@ -9,22 +9,29 @@ import { tokens } from './tokens.ts';
 /** Each has `parts` by name, and `run(installation, started, chosenParts)`, which prints its table. */
 const BENCHMARKS = { rounds, tokens, api };
 
-function choose(asked: string) {
-  const names = Object.entries(BENCHMARKS).flatMap(([name, { parts }]) => [
-    name,
-    ...Object.keys(parts).map((part) => `${name}:${part}`),
-  ]);
-  if (!names.includes(asked)) {
-    throw new SetupError(`There is no benchmark "${asked}". Choose from ${names.join(', ')}.`);
+const NAMES = Object.entries(BENCHMARKS).flatMap(([name, { parts }]) => [
+  name,
+  ...Object.keys(parts).map((part) => `${name}:${part}`),
+]);
+
+/** With no names, everything. */
+function choose(asked: string[]) {
+  const unknown = asked.find((name) => !NAMES.includes(name));
+  if (unknown !== undefined) {
+    throw new SetupError(`There is no benchmark "${unknown}". Choose from ${NAMES.join(', ')}.`);
   }
-  const [name, part] = asked.split(':');
-  const { run, parts } = BENCHMARKS[name];
-  return { run, parts: part ? [parts[part]] : Object.values(parts) };
+  return Object.entries(BENCHMARKS).flatMap(([name, { run, parts }]) => {
+    const chosen = Object.entries(parts)
+      .filter(
+        ([part]) => asked.length === 0 || asked.includes(name) || asked.includes(`${name}:${part}`),
+      )
+      .map(([, part]) => part);
+    return chosen.length > 0 ? [{ run, parts: chosen }] : [];
+  });
 }
 
 await runToEnd(async (started) => {
-  const asked = process.argv.slice(2);
-  const chosen = (asked.length > 0 ? asked : Object.keys(BENCHMARKS)).map(choose);
+  const chosen = choose(process.argv.slice(2));
   const installation = await startInstallation(started, { ROOKERY_ALLOW_HOSTS: '127.0.0.1' });
   console.log(`\n${await describeMachine(installation)}\n`);
   for (const { run, parts } of chosen) await run(installation, started, parts);
