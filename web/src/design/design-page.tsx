@@ -128,7 +128,7 @@ export function DesignPage() {
           {tones.map((tone) => (
             <Notice key={tone} tone={tone} title={tone} description={t('sample')} />
           ))}
-          <div className="panel">
+          <div aria-hidden className="panel">
             <Skeleton />
           </div>
           <div className="panel">
