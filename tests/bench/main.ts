@@ -20,13 +20,13 @@ function choose(asked: string[]) {
   if (unknown !== undefined) {
     throw new SetupError(`There is no benchmark "${unknown}". Choose from ${NAMES.join(', ')}.`);
   }
-  return Object.entries(BENCHMARKS).flatMap(([name, { run, parts }]) => {
-    const chosen = Object.entries(parts)
+  return Object.entries(BENCHMARKS).flatMap(([name, benchmark]) => {
+    const chosen = Object.entries(benchmark.parts)
       .filter(
         ([part]) => asked.length === 0 || asked.includes(name) || asked.includes(`${name}:${part}`),
       )
       .map(([, part]) => part);
-    return chosen.length > 0 ? [{ run, parts: chosen }] : [];
+    return chosen.length > 0 ? [{ benchmark, parts: chosen }] : [];
   });
 }
 
@@ -34,5 +34,5 @@ await runToEnd(async (started) => {
   const chosen = choose(process.argv.slice(2));
   const installation = await startInstallation(started, { ROOKERY_ALLOW_HOSTS: '127.0.0.1' });
   console.log(`\n${await describeMachine(installation)}\n`);
-  for (const { run, parts } of chosen) await run(installation, started, parts);
+  for (const { benchmark, parts } of chosen) await benchmark.run(installation, started, parts);
 });
