@@ -1,6 +1,7 @@
 import { agentResolvers } from './agents/resolvers.ts';
 import { boardResolvers } from './boards/resolvers.ts';
 import { budgetResolvers } from './budgets/resolvers.ts';
+import { cardRunResolvers } from './card-runs/resolvers.ts';
 import { changeResolvers } from './changes/resolvers.ts';
 import { conversationResolvers } from './conversations/resolvers.ts';
 import type { Resolvers } from './generated/resolvers.ts';
@@ -10,6 +11,7 @@ import { importResolvers } from './imports/resolvers.ts';
 import { modelResolvers } from './models/resolvers.ts';
 import { peopleResolvers } from './people/resolvers.ts';
 import { runResolvers } from './runs/resolvers.ts';
+import { scheduleResolvers } from './schedules/resolvers.ts';
 import { toolResolvers } from './tools/resolvers.ts';
 
 /** One line for each feature. Several may add fields to the same type. */
@@ -18,6 +20,8 @@ export const features: Resolvers[] = [
   budgetResolvers,
   conversationResolvers,
   runResolvers,
+  cardRunResolvers,
+  scheduleResolvers,
   boardResolvers,
   changeResolvers,
   toolResolvers,

@@ -72,3 +72,26 @@ it('neither shows nor counts what its reader may no longer see', async () => {
   await owner.mutate('updateProject', { id: project.id, visibility: 'PRIVATE' });
   expect(await inboxOf(member)).toMatchObject(empty);
 });
+
+it('lists what others changed since the last visit, once for each item that the reader sees', async () => {
+  const owner = await stack.newTeam();
+  const member = await stack.invite(owner);
+  const project = await newProject(owner);
+  const visit = async () => (await member.query('mutation { noteVisit }')).noteVisit;
+  const labelsSince = async (since) => {
+    const query = 'query ($since: DateTime!) { changesSince(since: $since) { change { label } } }';
+    return (await member.query(query, { since })).changesSince.map(({ change }) => change.label);
+  };
+  const since = await visit();
+  const [card] = await addCards(owner, project.id, ['Draft']);
+  await owner.mutate('updateCard', { id: card.id, title: 'Final' });
+  await addCards(member, project.id, ['Mine']);
+  await newProject(owner, { name: 'Salaries', visibility: 'PRIVATE' });
+  expect(await labelsSince(await visit())).toEqual(['Final', 'Launch']);
+  expect(await labelsSince('2999-01-01T00:00:00Z')).toEqual([]);
+  expect(await visit()).toBe(since);
+
+  const left = '2020-01-01T00:00:00.000Z';
+  await stack.sql('UPDATE workspace.memberships SET visited_at = $1', [left]);
+  expect([await visit(), await visit()]).toEqual([left, left]);
+});

@@ -92,6 +92,22 @@ const screens = [
     'chats/{-$chatId}',
     lazy(() => import('./chat/chats-page.tsx'), 'ChatsPage'),
   ),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'inbox',
+    validateSearch: searchOf('show'),
+    component: lazy(() => import('./inbox/inbox-page.tsx'), 'InboxPage'),
+  }),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'schedules',
+    validateSearch: searchOf('create'),
+    component: lazy(() => import('./schedules/schedules-page.tsx'), 'SchedulesPage'),
+  }),
+  screen(
+    'schedule/$scheduleId',
+    lazy(() => import('./schedules/schedule-page.tsx'), 'SchedulePage'),
+  ),
   screen(
     'agents',
     lazy(() => import('./agents/agents-page.tsx'), 'AgentsPage'),

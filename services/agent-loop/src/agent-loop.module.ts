@@ -12,11 +12,15 @@ import { MessagesService } from './conversations/messages.service.ts';
 import { Sender } from './conversations/sender.ts';
 import { Titles } from './conversations/titles.ts';
 import { Db } from './db.ts';
+import { ErrandsHandlers } from './errands/errands.handlers.ts';
+import { ErrandsService } from './errands/errands.service.ts';
 import { RunSignals } from './log/run-signals.ts';
 import { Setups } from './log/setups.ts';
 import { StepWriter } from './log/step-writer.ts';
 import { RunControl } from './runs/run-control.ts';
+import { RunFinder } from './runs/run-finder.ts';
 import { RunReader } from './runs/run-reader.ts';
+import { RunReports } from './runs/run-reports.ts';
 import { RunUndoer } from './runs/run-undoer.ts';
 import { RunsHandlers } from './runs/runs.handlers.ts';
 import { RunsService } from './runs/runs.service.ts';
@@ -29,11 +33,18 @@ import { Worker } from './worker/worker.ts';
 const storage = [providePostgres('agent-loop'), Db, provideBlobs];
 const stepLog = [StepWriter, Setups, RunSignals];
 const conversations = [ConversationsService, MessagesService, Sender, Titles];
-const runs = [RunsService, RunControl, RunReader, RunUndoer];
+const runs = [RunsService, RunControl, RunFinder, RunReader, RunReports, RunUndoer, ErrandsService];
 const worker = [Claims, RunDriver, LoopBuilder, Inbox, provideOutbound];
 
 @Module({
-  controllers: [AgentsHandlers, BudgetsHandlers, ConversationsHandlers, RunsHandlers, Worker],
+  controllers: [
+    AgentsHandlers,
+    BudgetsHandlers,
+    ConversationsHandlers,
+    ErrandsHandlers,
+    RunsHandlers,
+    Worker,
+  ],
   providers: [storage, stepLog, AgentsService, BudgetsService, conversations, runs, worker].flat(),
 })
 export class AgentLoopModule {}

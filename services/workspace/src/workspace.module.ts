@@ -6,6 +6,8 @@ import { InboxModule } from './inbox/inbox.module.ts';
 import { ImportsModule } from './imports/imports.module.ts';
 import { ModelsModule } from './models/models.module.ts';
 import { PeopleModule } from './people/people.module.ts';
+import { RunReportsModule } from './run-reports/run-reports.module.ts';
+import { SchedulesModule } from './schedules/schedules.module.ts';
 import { StorageModule } from './storage.module.ts';
 
 @Module({
@@ -18,6 +20,8 @@ import { StorageModule } from './storage.module.ts';
     ImportsModule,
     ModelsModule,
     PeopleModule,
+    RunReportsModule,
+    SchedulesModule,
   ],
 })
 export class WorkspaceModule {}

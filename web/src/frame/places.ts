@@ -1,10 +1,21 @@
-import { Activity, Bot, House, MessagesSquare, SquareKanban, Trash2 } from 'lucide-react';
+import {
+  Activity,
+  AlarmClock,
+  Bot,
+  House,
+  Inbox,
+  MessagesSquare,
+  SquareKanban,
+  Trash2,
+} from 'lucide-react';
 
 /** The sections that the sidebar and the command menu list. `name` is a key of `common`. */
 export const places = [
   { name: 'home', to: '/', icon: House },
+  { name: 'inbox', to: '/inbox', icon: Inbox },
   { name: 'chats', to: '/chats/{-$chatId}', icon: MessagesSquare },
   { name: 'projects', to: '/projects', icon: SquareKanban },
+  { name: 'schedules', to: '/schedules', icon: AlarmClock },
   { name: 'agents', to: '/agents', icon: Bot },
   { name: 'loopscope', to: '/loopscope', icon: Activity },
   { name: 'trash', to: '/trash', icon: Trash2 },

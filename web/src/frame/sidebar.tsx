@@ -12,6 +12,7 @@ import {
 } from 'lucide-react';
 import { mutate } from '../api/client.ts';
 import { SignOutDocument, SwitchTeamDocument } from '../generated/graphql.ts';
+import { UnreadCount } from '../inbox/unread-count.tsx';
 import { ProjectIcon } from '../projects/project-row.tsx';
 import { useProjects } from '../projects/use-projects.tsx';
 import { restartAt, useViewer } from '../session/viewer.ts';
@@ -99,6 +100,7 @@ export function Sidebar() {
         >
           <Icon />
           {common(name)}
+          {name === 'inbox' && <UnreadCount />}
         </Link>
       ))}
       <div className="mt-4 flex h-7 shrink-0 items-center justify-between pl-2 text-xs font-medium text-muted">

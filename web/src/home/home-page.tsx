@@ -1,50 +1,22 @@
 import { Link } from '@tanstack/react-router';
 import { MessageSquare } from 'lucide-react';
-import { query } from '../api/client.ts';
-import { readPages } from '../api/pages.ts';
 import { chatTitle, useChats } from '../chat/use-chats.ts';
 import { frameDialog } from '../frame/frame-state.ts';
 import { AskAgentButton, PageBody, PageHeader, Rows, Section } from '../frame/page.tsx';
-import { WaitingRunsDocument } from '../generated/graphql.ts';
 import { formatDay, formatRecent, today } from '../i18n/format.ts';
-import { useLoad } from '../live/use-load.ts';
 import { ProjectRow } from '../projects/project-row.tsx';
 import { useProjects } from '../projects/use-projects.tsx';
 import { useViewer } from '../session/viewer.ts';
 import { useKeys } from '../ui/keys.ts';
-import { AgentAvatar, Badge } from '../ui/marks.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { common } from '../ui/strings.ts';
 import { FirstSteps } from './first-steps.tsx';
+import { SinceLastVisit } from './since-last-visit.tsx';
 import { t } from './strings.ts';
+import { Waiting } from './waiting.tsx';
 
 const ROWS_SHOWN = 6;
 const rowClass = 'row px-4 hover:bg-hover';
-
-function loadWaitingRuns() {
-  return readPages(async (after) => (await query(WaitingRunsDocument, { after })).runs);
-}
-
-function WaitingRuns() {
-  const { user } = useViewer();
-  const runs = useLoad('runs', loadWaitingRuns).data?.nodes.filter(
-    (run) => run.user.id === user.id,
-  );
-  if (!runs?.length) return null;
-  return (
-    <Section title={t('waiting')}>
-      <Rows>
-        {runs.map(({ id, conversationId, prompt, pendingApprovals: [approval] }) => (
-          <Link key={id} to="/" search={{ chat: conversationId }} className={rowClass}>
-            <AgentAvatar />
-            <span className="flex-1 truncate font-medium">{approval?.description ?? prompt}</span>
-            <Badge tone="warning">{t(approval ? 'needsApproval' : 'needsAnswer')}</Badge>
-          </Link>
-        ))}
-      </Rows>
-    </Section>
-  );
-}
 
 function ViewAll({ to }: { to: '/projects' | '/chats/{-$chatId}' }) {
   return (
@@ -70,7 +42,8 @@ export function HomePage() {
           </p>
         </div>
         <FirstSteps />
-        <WaitingRuns />
+        <Waiting />
+        <SinceLastVisit />
         <Section title={common('projects')} action={<ViewAll to="/projects" />}>
           <Loaded result={useProjects()}>
             {(projects) => (

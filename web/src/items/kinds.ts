@@ -1,4 +1,5 @@
 import {
+  AlarmClock,
   Box,
   Columns3,
   File,
@@ -19,6 +20,7 @@ const icons: Partial<Record<EntityType, LucideIcon>> = {
   COMMENT: MessageSquare,
   FILE: File,
   LINK: Link2,
+  SCHEDULE: AlarmClock,
 };
 
 const words = {
@@ -28,6 +30,12 @@ const words = {
   COMMENT: ['Comment', '评论'],
   FILE: ['File', '文件'],
   LINK: ['Link', '关联'],
+  SCHEDULE: ['Schedule', '定时任务'],
+  prompt: ['prompt', '提示词'],
+  timing: ['timing', '时间安排'],
+  paused: ['paused', '暂停'],
+  agentId: ['agent', '智能体'],
+  conversationId: ['chat', '对话'],
   name: ['name', '名称'],
   title: ['title', '标题'],
   description: ['description', '描述'],

@@ -1,7 +1,11 @@
 import { useEffect } from 'react';
 import { client } from '../api/client.ts';
 import { listen } from '../api/listen.ts';
-import { ConversationEventsDocument, WorkspaceEventsDocument } from '../generated/graphql.ts';
+import {
+  ConversationEventsDocument,
+  InboxChangedDocument,
+  WorkspaceEventsDocument,
+} from '../generated/graphql.ts';
 import { refreshItems } from '../items/item-data.ts';
 import { refresh } from './use-load.ts';
 import { applyChange } from './workspace.ts';
@@ -25,6 +29,9 @@ export function useLiveUpdates(): void {
         {
           onData: ({ workspaceEvents: { stale, changes } }) => {
             changes.forEach(applyChange);
+            // The inbox hides what is in the trash.
+            if (changes.some(({ action }) => action === 'DELETED' || action === 'RESTORED'))
+              refresh('inbox');
             if (!stale) return refreshItems();
             refresh();
             refetch('active');
@@ -45,6 +52,10 @@ export function useLiveUpdates(): void {
             conversationId ? refreshChat(conversationId) : refresh(),
         },
       ),
+    [],
+  );
+  useEffect(
+    () => listen(InboxChangedDocument, {}, { onData: () => refresh('inbox', 'schedules') }),
     [],
   );
 }

@@ -4,12 +4,14 @@ import type {
   ColumnFragment,
   LiveChangeFragment,
   ProjectFragment,
+  ScheduleFragment,
 } from '../generated/graphql.ts';
 import { Replica, type Versioned } from './replica.ts';
 
 export const projects = new Replica<ProjectFragment>();
 export const columns = new Replica<ColumnFragment>();
 export const cards = new Replica<CardFragment>();
+export const schedules = new Replica<ScheduleFragment>();
 
 function apply<Row extends Versioned>(replica: Replica<Row>, id: string, row: Row | null) {
   if (row) replica.put(row);
@@ -25,6 +27,8 @@ export function applyChange(change: LiveChangeFragment): void {
       return apply(columns, change.entityId, change.column);
     case 'CARD':
       return apply(cards, change.entityId, change.card);
+    case 'SCHEDULE':
+      return apply(schedules, change.entityId, change.schedule);
     default:
       return;
   }

@@ -29,6 +29,7 @@ export const t = defineStrings('loopscope', {
   trace: ['Trace', '追踪'],
   step: ['Step', '步骤'],
   stepDetails: ['Step details', '步骤详情'],
+  openCard: ['Open card', '打开卡片'],
   openChat: ['Open chat', '打开对话'],
   noSpans: ['No steps were recorded', '没有记录到任何步骤'],
   awaitingSpans: ['Steps appear as they finish', '步骤完成后会显示在这里'],

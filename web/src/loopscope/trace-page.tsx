@@ -122,7 +122,12 @@ export function TracePage() {
         parent="loopscope"
         detail={run && <StatusBadge status={run.status} />}
       >
-        {run && (
+        {run?.cardId && (
+          <Link to="/card/$cardId" params={{ cardId: run.cardId }} className={buttonClass()}>
+            {t('openCard')}
+          </Link>
+        )}
+        {run && !run.cardId && (
           <Link
             to="/chats/{-$chatId}"
             params={{ chatId: run.conversationId }}

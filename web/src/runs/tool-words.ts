@@ -21,6 +21,8 @@ const words = {
   item_related: ['Read links', '查看关联'],
   item_history: ['Read history', '查看历史'],
   trash_list: ['List the trash', '查看回收站'],
+  schedule_list: ['List schedules', '列出定时任务'],
+  schedule_save: ['Set a schedule', '设置定时任务'],
   file_read: ['Read file', '读取文件'],
   person_ask: ['Ask a question', '提问'],
   plan_set: ['Update the plan', '更新计划'],

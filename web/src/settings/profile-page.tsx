@@ -7,6 +7,7 @@ import {
   type UpdateProfileInput,
 } from '../generated/graphql.ts';
 import { language, timeZone } from '../i18n/language.ts';
+import { zoneOptions } from '../i18n/zones.ts';
 import { languageOptions } from '../session/entry-screen.tsx';
 import { t as sessionText } from '../session/strings.ts';
 import { useViewer } from '../session/viewer.ts';
@@ -29,7 +30,6 @@ async function changePassword({ text }: FormValues, form: HTMLFormElement): Prom
 }
 
 function Preferences() {
-  const zones = [...new Set(['UTC', timeZone(), ...Intl.supportedValuesOf('timeZone')])].toSorted();
   return (
     <div className="panel grid gap-4 p-4 sm:grid-cols-3">
       <SelectField
@@ -40,7 +40,7 @@ function Preferences() {
       />
       <SelectField
         label={t('timeZone')}
-        options={optionsOf(zones, (zone) => zone.replaceAll('_', ' '))}
+        options={zoneOptions(timeZone())}
         value={timeZone()}
         onChange={(zone) => attempt(updateProfile({ timeZone: zone }))}
       />

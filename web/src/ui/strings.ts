@@ -38,6 +38,8 @@ export const common = defineStrings('common', {
   light: ['Light', '浅色'],
   dark: ['Dark', '深色'],
   home: ['Home', '首页'],
+  inbox: ['Inbox', '收件箱'],
+  schedules: ['Schedules', '定时任务'],
   chats: ['Chats', '对话'],
   projects: ['Projects', '项目'],
   agents: ['Agents', '智能体'],

@@ -3,3 +3,4 @@ export * from './budgets.ts';
 export * from './conversations.ts';
 export * from './run-events.ts';
 export * from './runs.ts';
+export * from './errands.ts';

@@ -41,7 +41,11 @@ export const run = z.object({
   conversationId: id,
   agentId: id,
   userId: id,
+  /** Set when it works on a card, whose own conversation cannot be opened as a chat. */
+  cardId: id.nullable(),
   status: runStatus,
+  /** What it waits to be told. */
+  question: z.object({ text: z.string(), choices: z.array(z.string()) }).nullable(),
   prompt: z.string(),
   answer: z.string().nullable(),
   problem: z.string().nullable(),

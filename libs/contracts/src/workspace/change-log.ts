@@ -3,7 +3,15 @@ import { changeAction } from '../changes.ts';
 import { byIds, id } from '../fields.ts';
 import { operation } from '../operation.ts';
 
-export const entityType = z.enum(['PROJECT', 'COLUMN', 'CARD', 'COMMENT', 'FILE', 'LINK']);
+export const entityType = z.enum([
+  'PROJECT',
+  'COLUMN',
+  'CARD',
+  'COMMENT',
+  'FILE',
+  'LINK',
+  'SCHEDULE',
+]);
 export type EntityType = z.infer<typeof entityType>;
 
 export const change = z.object({

@@ -4,6 +4,7 @@ import { byIds, id, instant, nothing } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { page, pageInput } from '../pages.ts';
 import { entityType } from './change-log.ts';
+import { activity } from './items.ts';
 
 export const notificationKind = z.enum([
   'REMINDER',
@@ -33,7 +34,7 @@ export const notification = z.object({
 });
 export type Notification = z.infer<typeof notification>;
 
-/** Tells a person to read their inbox again. The key is `TEAM.PERSON`. */
+/** Tells a person to read their inbox and their schedules' firings again. The key is `TEAM.PERSON`. */
 export const inboxChanged = channel({ subject: 'live.inbox', message: nothing });
 
 /** Newest first, without those about an item that the caller may no longer see. */
@@ -52,4 +53,18 @@ export const updateInbox = operation({
     dismissed: z.boolean().nullish(),
   }),
   output: nothing,
+});
+
+/** Notes that the caller is here, and gives the time at which their last visit ended. */
+export const noteVisit = operation({
+  subject: 'workspace.visit.note',
+  input: z.object({}),
+  output: instant,
+});
+
+/** The latest change to each item that others or agents have changed since then, newest first. */
+export const listChangesSince = operation({
+  subject: 'workspace.visit.changes',
+  input: z.object({ since: instant }),
+  output: z.array(activity),
 });

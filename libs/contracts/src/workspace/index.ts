@@ -13,3 +13,5 @@ export * from './imports.ts';
 export * from './card-fields.ts';
 export * from './card-reads.ts';
 export * from './comments.ts';
+export * from './schedules.ts';
+export * from './card-runs.ts';

@@ -102,7 +102,7 @@ export const listTrash = operation({
   },
 });
 
-const activity = z.object({
+export const activity = z.object({
   change,
   at: instant,
   userId: id,

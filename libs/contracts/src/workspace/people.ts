@@ -26,6 +26,8 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
+export const timeZone = line(100).refine(isTimeZone, 'Expected a zone such as Asia/Shanghai');
+
 const user = z.object({ id, name: z.string(), email: z.string() });
 export type User = z.infer<typeof user>;
 
@@ -109,7 +111,7 @@ export const updateProfile = operation({
   input: z.object({
     name: displayName.optional(),
     locale: z.enum(['en', 'zh-CN']).nullish(),
-    timeZone: line(100).refine(isTimeZone, 'Expected a zone such as Asia/Shanghai').nullish(),
+    timeZone: timeZone.nullish(),
   }),
   output: viewer,
 });

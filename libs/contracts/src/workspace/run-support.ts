@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { role } from '../actor.ts';
+import { run } from '../agent-loop/runs.ts';
 import { id, nothing } from '../fields.ts';
 import { operation } from '../operation.ts';
 
@@ -84,3 +85,16 @@ export const shareFiles = operation({
   input: z.object({ ids: z.array(id), userIds: z.array(id) }),
   output: z.array(storedFile),
 });
+
+/**
+ * How the caller's run stands, sent at least once and in order: whenever an errand's status
+ * changes, and whenever any run starts or stops waiting. A state can be passed over for a later one.
+ */
+export const reportRun = operation({
+  subject: 'workspace.run.report',
+  input: run
+    .pick({ id: true, status: true, prompt: true, answer: true, problem: true, question: true })
+    .extend({ stepCount: z.int() }),
+  output: nothing,
+});
+export type RunReport = z.infer<typeof reportRun.input>;

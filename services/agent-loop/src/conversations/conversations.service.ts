@@ -24,6 +24,7 @@ import { AgentsService } from '../agents/agents.service.ts';
 import { Db, type Tx } from '../db.ts';
 import { RunSignals } from '../log/run-signals.ts';
 import { RunControl } from '../runs/run-control.ts';
+import { RunReports } from '../runs/run-reports.ts';
 import {
   findConversation,
   openConversation,
@@ -44,6 +45,7 @@ export class ConversationsService {
     private readonly db: Db,
     private readonly agents: AgentsService,
     private readonly runs: RunControl,
+    private readonly reports: RunReports,
     private readonly signals: RunSignals,
     private readonly bus: Bus,
   ) {}
@@ -147,6 +149,7 @@ export class ConversationsService {
     const { userId } = actor;
     const leaving = row.ownerId !== userId;
     await this.runs.stopAll(actor, { conversationId: id, ...(leaving && { userId }) });
+    await this.reports.flush(id);
     if (leaving) await this.db.member.deleteMany({ where: { conversationId: id, userId } });
     else await this.db.conversation.deleteMany({ where: { id } });
     this.changed(actor, row);

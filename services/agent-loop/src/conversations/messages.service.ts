@@ -20,7 +20,7 @@ import { Bus } from '#libs/runtime';
 import { newId } from '#libs/storage';
 import { Db, sqlIn } from '../db.ts';
 import type { Message as MessageRow } from '../generated/client.ts';
-import { findRun, toRun } from '../runs/run-access.ts';
+import { toRun } from '../runs/run-access.ts';
 import { RunControl } from '../runs/run-control.ts';
 import {
   findConversation,
@@ -138,7 +138,7 @@ export class MessagesService {
       this.toMessages(row.conversationId, [row]),
     ]);
     if (!message?.runId) throw notFound('message');
-    const run = toRun(actor, await findRun(this.db, actor, message.runId));
+    const run = toRun(actor, await this.db.run.findUniqueOrThrow({ where: { id: message.runId } }));
     return { conversation: toConversation(actor, conversation), message, run };
   }
 

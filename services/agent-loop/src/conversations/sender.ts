@@ -17,7 +17,20 @@ const PROMPT_LENGTH = 200;
 /** Time for a worker to hear of a run before the sweeper announces it again. */
 const ANNOUNCE_AGAIN_MS = 1000;
 
-export type Outgoing = { id: string; text: string; fileIds: string[]; viewing: unknown };
+export type Outgoing = {
+  id: string;
+  text: string;
+  fileIds: string[];
+  viewing: unknown;
+  /** For a message that a card or a schedule sends in the person's name. */
+  errand?: {
+    agentId: string | null;
+    joins: boolean;
+    run: Partial<
+      Pick<Run, 'id' | 'rootCauseId' | 'projectId' | 'scheduleId' | 'audience' | 'teamWide'>
+    >;
+  };
+};
 
 /** Stores a person's message, with the run that it starts or joins, in one transaction. */
 @Injectable()
@@ -43,9 +56,10 @@ export class Sender {
 
     const { conversation, run, tell } = await this.db.$transaction(async (tx) => {
       const opened = await open(tx);
-      const agentId = await this.addressee(tx, actor, opened, outgoing.text);
+      const agentId =
+        outgoing.errand?.agentId ?? (await this.addressee(tx, actor, opened, outgoing.text));
       const answering =
-        (await this.join(tx, actor, opened.id, agentId, outgoing.id)) ??
+        (await this.join(tx, actor, opened.id, agentId, outgoing)) ??
         (await this.start(tx, actor, opened, agentId, outgoing));
       const author = { authorKind: 'PERSON', authorId: actor.userId } as const;
       const place = { conversationId: opened.id, runId: answering.run.id };
@@ -71,13 +85,15 @@ export class Sender {
     actor: Actor,
     conversationId: string,
     agentId: string,
-    messageId: string,
+    message: Outgoing,
   ) {
+    if (message.errand?.joins === false) return undefined;
     const active = await tx.run.findFirst({
       where: { conversationId, agentId, userId: actor.userId, endedAt: null },
       select: { id: true },
+      orderBy: { seq: 'asc' },
     });
-    return active ? this.runs.nudge(tx, active.id, messageId) : undefined;
+    return active ? this.runs.nudge(tx, active.id, message.id) : undefined;
   }
 
   private async start(
@@ -102,6 +118,7 @@ export class Sender {
         prompt: firstWords(message.text, PROMPT_LENGTH),
         traceparent: currentTraceparent() ?? '',
         dueAt: new Date(Date.now() + ANNOUNCE_AGAIN_MS),
+        ...message.errand?.run,
       },
     });
     return { run, tell: () => this.signals.announce(run.id) };

@@ -26,6 +26,10 @@ const APPEND = `
       due_at = now() + $6::int * interval '1 millisecond',
       status = coalesce($8::text::agent_loop.run_status, status),
       ended_at = CASE WHEN $9::boolean THEN now() END,
+      report_at = coalesce(report_at, CASE WHEN $8::text IS NOT NULL AND (
+        'WAITING' IN ($8::text, status::text) OR coalesce(project_id, schedule_id) IS NOT NULL)
+        THEN now() END),
+      question = coalesce($21::text::jsonb, CASE WHEN $12::int IS NULL THEN question END),
       problem = $10::text, problem_code = $11::text,
       round_count = coalesce($12::int, round_count), model = coalesce($13::text, model),
       compacted = compacted OR $14::boolean,
@@ -68,6 +72,7 @@ export async function appendSteps(sql: Sql, append: Append): Promise<Appended | 
   const { steps, answer } = append;
   const status = steps.findLast((step) => step.kind === 'status');
   const reply = steps.findLast((step): step is LoggedStep & ReplyStep => step.kind === 'reply');
+  const asked = steps.findLast((step) => step.kind === 'question');
   const { usage, costUsd } = totalCost(steps.filter(hasCost));
   const [appended] = await sql.query<Appended>(APPEND, [
     append.runId,
@@ -90,6 +95,7 @@ export async function appendSteps(sql: Sql, append: Append): Promise<Appended | 
     usage.cachedTokens,
     usage.outputTokens,
     costUsd,
+    asked ? JSON.stringify({ text: asked.question, choices: asked.choices }) : null,
   ]);
   return appended;
 }
@@ -109,11 +115,13 @@ export async function readSteps(sql: Sql, runId: string, from = 0): Promise<Logg
 export async function readHistory(sql: Sql, runId: string) {
   const rows = await sql.query<{ body: string; own: boolean }>(
     `WITH RECURSIVE chain AS (
-       SELECT id, previous_id, compacted, audience, 0 AS depth FROM agent_loop.runs WHERE id = $1::uuid
+       SELECT id, previous_id, compacted, audience, team_wide, 0 AS depth
+       FROM agent_loop.runs WHERE id = $1::uuid
        UNION ALL
-       SELECT run.id, run.previous_id, run.compacted, run.audience, chain.depth + 1
+       SELECT run.id, run.previous_id, run.compacted, run.audience, run.team_wide, chain.depth + 1
        FROM chain, LATERAL (SELECT * FROM agent_loop.runs WHERE id = chain.previous_id LIMIT 1) run
-       WHERE NOT chain.compacted AND run.audience @> chain.audience)
+       WHERE NOT chain.compacted
+         AND (run.team_wide OR NOT chain.team_wide AND run.audience @> chain.audience))
      SELECT step.body, chain.depth = 0 AS own
      FROM chain, LATERAL (SELECT * FROM agent_loop.steps WHERE run_id = chain.id ORDER BY index) step
      ORDER BY chain.depth DESC, step.index`,
@@ -127,15 +135,16 @@ export async function readHistory(sql: Sql, runId: string) {
 /** The whole of a result that was cut, if it is from the reader's conversation and audience. */
 export async function readWholeResult(
   sql: Sql,
-  reader: { conversationId: string; audience: string[] },
+  reader: { conversationId: string; audience: string[]; teamWide: boolean },
   runId: string,
   index: number,
 ) {
   const [row] = await sql.query<{ whole: string | null }>(
     `SELECT whole FROM agent_loop.steps JOIN agent_loop.runs run ON run.id = run_id
      WHERE run_id = $1::uuid AND index = $2::int
-       AND run.conversation_id = $3::uuid AND run.audience @> $4::uuid[]`,
-    [runId, index, reader.conversationId, reader.audience],
+       AND run.conversation_id = $3::uuid
+       AND (run.team_wide OR NOT $5::boolean AND run.audience @> $4::uuid[])`,
+    [runId, index, reader.conversationId, reader.audience, reader.teamWide],
   );
   return row?.whole ? parseText(row.whole) : null;
 }

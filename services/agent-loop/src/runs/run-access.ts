@@ -1,21 +1,32 @@
-import { type Actor, notFound, problemCode, type Run } from '#libs/contracts';
-import { visibleTo } from '../conversations/conversation-access.ts';
-import type { Tx } from '../db.ts';
+import { type Actor, problemCode, type Run, run as runSchema } from '#libs/contracts';
 import type { Run as RunRow } from '../generated/client.ts';
 
-/** A conversation's members see its runs. Only a run's audience sees its steps. */
-export function runsVisibleTo(actor: Actor) {
-  return { teamId: actor.teamId, conversation: visibleTo(actor) };
+export type RunActor = Actor & Required<Pick<Actor, 'run'>>;
+
+type Acting = Pick<Actor, 'teamId' | 'userId' | 'channel'> &
+  Pick<RunRow, 'id' | 'agentId' | 'fence' | 'rootCauseId' | 'audience' | 'teamWide'>;
+
+/** It has the fewest rights until workspace has said what the person's role is now. */
+export function actorOf(run: Acting): RunActor {
+  const { teamId, userId, channel, agentId, id, fence, rootCauseId } = run;
+  return {
+    teamId,
+    userId,
+    role: 'VIEWER',
+    channel,
+    agentId,
+    run: { id, fence, rootCauseId },
+    audience: run.teamWide ? { kind: 'team' } : { kind: 'people', userIds: run.audience },
+  };
 }
 
-export async function findRun(db: Tx, actor: Actor, id: string): Promise<RunRow> {
-  const run = await db.run.findFirst({ where: { id, ...runsVisibleTo(actor) } });
-  if (!run) throw notFound('run');
-  return run;
-}
-
+/** Of those who see a run, only its audience sees its steps. */
 export function seesSteps(actor: Actor, run: RunRow): boolean {
-  return run.audience.includes(actor.userId);
+  return run.teamWide || run.audience.includes(actor.userId);
+}
+
+export function questionOf({ status, question }: RunRow): Run['question'] {
+  return status === 'WAITING' ? runSchema.shape.question.parse(question) : null;
 }
 
 export function toRun(actor: Actor, row: RunRow): Run {
@@ -25,7 +36,9 @@ export function toRun(actor: Actor, row: RunRow): Run {
     conversationId: row.conversationId,
     agentId: row.agentId,
     userId: row.userId,
+    cardId: row.projectId && row.conversationId,
     status: row.status,
+    question: seesSteps(actor, row) ? questionOf(row) : null,
     prompt: row.prompt,
     answer: row.answer,
     problem: row.problem,

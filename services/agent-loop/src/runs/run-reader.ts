@@ -9,7 +9,6 @@ import {
 } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
-import { Db } from '../db.ts';
 import { runWorkerLine } from '../log/run-signals.ts';
 import { Setups } from '../log/setups.ts';
 import { showStep } from '../log/shown-steps.ts';
@@ -18,20 +17,21 @@ import type { LoggedStep, ReplyStep } from '../log/steps.ts';
 import { Transcript } from '../log/transcript.ts';
 import { unwrapCall } from '../loop/tool-calls.ts';
 import type { Run } from '../generated/client.ts';
-import { findRun, seesSteps } from './run-access.ts';
+import { seesSteps } from './run-access.ts';
+import { RunFinder } from './run-finder.ts';
 
 /** Shows a run's step log to the people who were its audience. */
 @Injectable()
 export class RunReader {
   constructor(
-    private readonly db: Db,
+    private readonly finder: RunFinder,
     private readonly postgres: Postgres,
     private readonly setups: Setups,
     private readonly bus: Bus,
   ) {}
 
   async replay({ actor, input }: Call<typeof replayRun>): Promise<Output<typeof replayRun>> {
-    const run = await findRun(this.db, actor, input.runId);
+    const run = await this.finder.one(actor, input.runId);
     if (!seesSteps(actor, run)) throw notFound('run');
     // Asked first: if the reply is logged meanwhile, the steps have it and the draft is stale.
     const draft =
@@ -53,7 +53,7 @@ export class RunReader {
   }
 
   async round({ actor, input }: Call<typeof getRound>): Promise<Round | null> {
-    const run = await findRun(this.db, actor, input.runId);
+    const run = await this.finder.one(actor, input.runId);
     if (!seesSteps(actor, run)) return null;
     const { earlier, own } = await readHistory(this.postgres, run.id);
     const place = own.findIndex((step) => step.kind === 'reply' && step.round === input.number);

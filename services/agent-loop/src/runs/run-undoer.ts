@@ -17,8 +17,9 @@ import type { Run } from '../generated/client.ts';
 import { RunSignals } from '../log/run-signals.ts';
 import { readSteps } from '../log/step-store.ts';
 import { unwrapCall } from '../loop/tool-calls.ts';
-import { findRun, seesSteps } from './run-access.ts';
+import { seesSteps } from './run-access.ts';
 import { RunControl } from './run-control.ts';
+import { RunFinder } from './run-finder.ts';
 
 @Injectable()
 export class RunUndoer {
@@ -26,12 +27,13 @@ export class RunUndoer {
     private readonly db: Db,
     private readonly postgres: Postgres,
     private readonly control: RunControl,
+    private readonly finder: RunFinder,
     private readonly signals: RunSignals,
     private readonly bus: Bus,
   ) {}
 
   async undo({ actor, input, key }: Call<typeof undoRun>): Promise<Undo> {
-    const run = await findRun(this.db, actor, input.id);
+    const run = await this.finder.one(actor, input.id);
     requireRole(actor, 'MEMBER');
     if (actor.agentId) throw new AppError('FORBIDDEN', 'Only a person can undo a run.');
     if (!input.preview && !input.redo) await this.control.stop(actor, run);

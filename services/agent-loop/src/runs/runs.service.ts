@@ -11,30 +11,29 @@ import {
   type Run,
   toPage,
 } from '#libs/contracts';
-import { openConversation } from '../conversations/conversation-access.ts';
+import { lockConversation } from '../conversations/conversation-access.ts';
 import { Db, type Tx } from '../db.ts';
 import type { Run as RunRow } from '../generated/client.ts';
-import { findRun, runsVisibleTo, toRun } from './run-access.ts';
+import { toRun } from './run-access.ts';
 import { RunControl } from './run-control.ts';
+import { RunFinder } from './run-finder.ts';
 
 @Injectable()
 export class RunsService {
   constructor(
     private readonly db: Db,
     private readonly control: RunControl,
+    private readonly finder: RunFinder,
   ) {}
 
   async get(actor: Actor, ids: string[]): Promise<Run[]> {
-    const rows = await this.db.run.findMany({
-      where: { id: { in: ids }, ...runsVisibleTo(actor) },
-    });
-    return rows.map((row) => toRun(actor, row));
+    return (await this.finder.some(actor, ids)).map((row) => toRun(actor, row));
   }
 
   async list({ actor, input }: Call<typeof listRuns>) {
     const where = {
-      ...runsVisibleTo(actor),
-      audience: { has: actor.userId },
+      AND: await this.finder.visibleTo(actor),
+      OR: [{ teamWide: true }, { audience: { has: actor.userId } }],
       conversationId: input.conversationId ?? undefined,
       status: input.status ?? undefined,
     };
@@ -51,26 +50,27 @@ export class RunsService {
   }
 
   async cancel(actor: Actor, id: string): Promise<Run> {
-    const run = await findRun(this.db, actor, id);
+    const run = await this.finder.one(actor, id);
     if (run.userId !== actor.userId) requireRole(actor, 'MEMBER');
     await this.control.stop(actor, run);
-    return toRun(actor, await findRun(this.db, actor, id));
+    return toRun(actor, await this.finder.one(actor, id));
   }
 
   async continue(actor: Actor, id: string): Promise<Run> {
-    const { conversationId, userId } = await findRun(this.db, actor, id);
+    const { conversationId, userId } = await this.finder.one(actor, id);
     if (userId !== actor.userId) {
       throw new AppError('FORBIDDEN', 'Only the person who asked can continue a run.');
     }
     const { run, tell } = await this.db.$transaction(async (tx) => {
-      const { memberIds } = await openConversation(tx, actor, conversationId);
-      const failed = await findRun(tx, actor, id);
+      await lockConversation(tx, conversationId);
+      const failed = await tx.run.findUniqueOrThrow({ where: { id } });
+      const members = await tx.member.findMany({ where: { conversationId } });
       if (failed.status !== 'FAILED')
         throw new AppError('CONFLICT', 'Only a failed run can continue.');
       if (
         failed.undoSeq !== null ||
         !(await isLatest(tx, failed)) ||
-        memberIds.some((each) => !failed.audience.includes(each))
+        members.some((member) => !failed.audience.includes(member.userId))
       ) {
         throw new AppError('CONFLICT', 'The conversation has moved on. Send a message instead.');
       }

@@ -16,6 +16,7 @@ export type ClaimedRun = RunRef &
     Agent,
     'handle' | 'name' | 'instructions' | 'allTools' | 'tools' | 'toolSchemas' | 'limits'
   > & {
+    teamWide: boolean;
     fence: number;
     nudges: number;
     rootCauseId: string;
@@ -57,6 +58,7 @@ const CLAIM = `
     INSERT INTO agent_loop.steps (run_id, index, body) SELECT id, step_count - 1, $4 FROM claimed)
   SELECT run.id, run.team_id AS "teamId", run.conversation_id AS "conversationId",
     run.agent_id AS "agentId", run.user_id AS "userId", run.channel, run.audience, run.fence,
+    run.team_wide AS "teamWide",
     run.nudges, run.root_cause_id AS "rootCauseId", run.traceparent, run.previous_id AS "previousId",
     agent.handle, agent.name, agent.instructions, agent.all_tools AS "allTools", agent.tools,
     agent.tool_schemas AS "toolSchemas", agent.limits, conversation.untitled,

@@ -9,12 +9,13 @@ import { BudgetsService } from '../budgets/budgets.service.ts';
 import { Setups } from '../log/setups.ts';
 import { type Clock, type Loop, RunProblem } from '../loop/ports.ts';
 import { buildSetup } from '../loop/setup.ts';
+import { actorOf } from '../runs/run-access.ts';
 import type { ClaimedRun } from './claims.ts';
 import { DraftStream } from './draft-stream.ts';
 import type { HeldLog } from './held-log.ts';
 import type { Holding } from './holding.ts';
 import { Inbox } from './inbox.ts';
-import { type RunActor, toolsFor } from './run-tools.ts';
+import { toolsFor } from './run-tools.ts';
 
 const clock: Clock = { now: Date.now, sleep: (ms, signal) => sleep(ms, undefined, { signal }) };
 
@@ -83,19 +84,4 @@ export class LoopBuilder {
       },
     };
   }
-}
-
-/** It has the fewest rights until workspace has said what the person's role is now. */
-function actorOf(run: ClaimedRun): RunActor {
-  const { teamId, userId, channel, agentId, id, fence, rootCauseId } = run;
-  const audience = { kind: 'people' as const, userIds: run.audience };
-  return {
-    teamId,
-    userId,
-    role: 'VIEWER',
-    channel,
-    agentId,
-    run: { id, fence, rootCauseId },
-    audience,
-  };
 }

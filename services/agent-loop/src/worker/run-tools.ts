@@ -1,11 +1,11 @@
-import { type Actor, dispatchTool, type ToolInfo, withdrawApprovals } from '#libs/contracts';
+import { dispatchTool, type ToolInfo, withdrawApprovals } from '#libs/contracts';
 import type { Bus } from '#libs/runtime';
 import type { Sql } from '../db.ts';
 import { readWholeResult } from '../log/step-store.ts';
 import type { RunLog, Tools } from '../loop/ports.ts';
+import type { RunActor } from '../runs/run-access.ts';
 import type { ClaimedRun } from './claims.ts';
 
-export type RunActor = Actor & Required<Pick<Actor, 'run'>>;
 export type ToolParts = { run: ClaimedRun; actor: RunActor; log: RunLog; bus: Bus; sql: Sql };
 
 /** The loop's way to the tools service, limited to the agent's tools and acting for its person. */

@@ -44,7 +44,7 @@ export class CardsService {
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
       const locked = await lockCard(work, input.id);
-      return firstAndMore(await save(work, [changed(actor, locked, input, teammates)]));
+      return firstAndMore(await saveCards(work, [changed(actor, locked, input, teammates)]));
     });
   }
 
@@ -55,7 +55,7 @@ export class CardsService {
       const work = { tx, log, actor };
       const locked = await lockCards(work, input.ids);
       const revisions = locked.map((each) => changed(actor, each, input, teammates));
-      return save(work, revisions);
+      return saveCards(work, revisions);
     });
   }
 
@@ -71,7 +71,7 @@ export class CardsService {
       const columnId = pickColumn(await columnsBeside(work, first), input.columnId).id;
       const named = await findNamedCards(tx, actor, input.beforeId ? [input.beforeId] : []);
       const before = named.find((other) => other.columnId === columnId);
-      return save(work, await placeCards(work, cards, columnId, before));
+      return saveCards(work, await placeCards(work, cards, columnId, before));
     });
   }
 
@@ -109,13 +109,13 @@ export class CardsService {
         deletedAt: null,
         ...(await settleCard(work, { ...card, deletedAt: null }, card)),
       };
-      return firstAndMore(await save(work, [{ item: card, patch }]));
+      return firstAndMore(await saveCards(work, [{ item: card, patch }]));
     });
   }
 }
 
 /** Gives the cards as they now are, without those that only made room. */
-async function save(work: Work, revisions: Revision<CardRow>[]): Promise<CardRow[]> {
+export async function saveCards(work: Work, revisions: Revision<CardRow>[]): Promise<CardRow[]> {
   const stamp = stampOf(work.actor);
   const stamped = revisions.map((each) =>
     each.incidental ? each : { ...each, patch: { ...each.patch, ...stamp } },
@@ -128,7 +128,7 @@ async function save(work: Work, revisions: Revision<CardRow>[]): Promise<CardRow
 async function trash(work: Work, refs: string[]) {
   const patch = { deletedAt: new Date().toISOString() };
   const revisions = (await lockCards(work, refs)).map(({ card }) => ({ item: card, patch }));
-  return save(work, revisions);
+  return saveCards(work, revisions);
 }
 
 function columnsBeside({ tx, actor }: Work, card: CardRow) {
@@ -153,7 +153,7 @@ async function applyEdit(work: Work, edit: CardEdit, teammates: Teammate[]) {
   const locked = await lockCard(work, edit.id);
   const { item, patch } = changed(work.actor, locked, withCleared(edit, edit.clear), teammates);
   const [placed, ...shifted] = await editedPlace(work, item, edit);
-  return save(work, [{ item, patch: { ...patch, ...placed?.patch } }, ...shifted]);
+  return saveCards(work, [{ item, patch: { ...patch, ...placed?.patch } }, ...shifted]);
 }
 
 /** Naming the card's own column leaves it where it is, since models repeat what they have read. */

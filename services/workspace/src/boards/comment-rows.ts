@@ -1,5 +1,5 @@
 import { type Actor, clip, type Comment, hasRole } from '#libs/contracts';
-import type { RawSql } from '#libs/storage';
+import { newId, type RawSql } from '#libs/storage';
 import type { Item, Kind } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
 import { Prisma } from '../generated/client.ts';
@@ -25,6 +25,25 @@ export function findComments(db: RawSql, actor: Actor, ids: string[]) {
     JOIN workspace.cards c ON c.id = m.card_id JOIN workspace.projects p ON p.id = c.project_id
     WHERE m.id = ANY(${ids}::uuid[]) AND m.deleted_at IS NULL AND c.deleted_at IS NULL
       AND ${maySee(actor)}`;
+}
+
+export function newComment(
+  actor: Actor,
+  card: { id: string; projectId: string },
+  content: Pick<Comment, 'body' | 'mentionedUserIds' | 'mentionedAgentIds'>,
+): CommentRow {
+  return {
+    ...content,
+    id: newId(),
+    cardId: card.id,
+    projectId: card.projectId,
+    userId: actor.userId,
+    agentId: actor.agentId ?? null,
+    runId: actor.run?.id ?? null,
+    createdAt: new Date().toISOString(),
+    version: 1,
+    deletedAt: null,
+  };
 }
 
 export const commentKind: Kind<CommentRow> = {

@@ -12,14 +12,13 @@ import {
   type saveComment,
   toPage,
 } from '#libs/contracts';
-import { newId } from '#libs/storage';
 import { createItems, reviseItem } from '../changes/items.ts';
 import { SqlWrites } from '../changes/workspace-writes.ts';
 import { Db } from '../db.ts';
 import { Prisma } from '../generated/client.ts';
 import { lockBoard, maySee } from './access.ts';
 import { lockCard } from './card-locks.ts';
-import { COMMENT, commentKind, type CommentRow, findComments } from './comment-rows.ts';
+import { COMMENT, commentKind, type CommentRow, findComments, newComment } from './comment-rows.ts';
 import { mentions, Teammates } from './teammates.ts';
 
 @Injectable()
@@ -73,17 +72,7 @@ export class CommentsService {
         }
         return reviseItem(work, commentKind, { item, patch });
       }
-      const comment: CommentRow = {
-        ...patch,
-        ...author,
-        id: newId(),
-        cardId: card.id,
-        projectId: project.id,
-        runId: actor.run?.id ?? null,
-        createdAt: new Date().toISOString(),
-        version: 1,
-        deletedAt: null,
-      };
+      const comment = newComment(actor, card, patch);
       await createItems(work, commentKind, [comment]);
       return comment;
     });

@@ -20,7 +20,7 @@ import { columnKind, projectKind } from './kinds.ts';
 import type { ProjectRow } from './rows.ts';
 import { plannedDays, withCleared } from './card-edits.ts';
 import { claimKey } from './project-keys.ts';
-import { soundsDone, wordingFor } from './wording.ts';
+import { soundsDone, wordingOf } from './wording.ts';
 
 @Injectable()
 export class ProjectsService {
@@ -102,12 +102,6 @@ export class ProjectsService {
       return reviseItem(work, projectKind, { item, patch: { deletedAt } });
     });
   }
-}
-
-async function wordingOf({ tx, actor }: Work<Tx>) {
-  const where = { id: actor.userId };
-  const { locale } = await tx.user.findUniqueOrThrow({ where, select: { locale: true } });
-  return wordingFor(locale);
 }
 
 /** Whoever changes who sees a project is a member afterwards, so nobody locks themselves out. */

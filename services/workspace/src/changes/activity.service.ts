@@ -17,7 +17,19 @@ import { Kinds } from './kinds.ts';
 const EXCERPT_LENGTH = 1000;
 const CONTEXT_LENGTH = 80;
 
-type Row = StoredChange & Pick<Activity, 'userName' | 'agentId' | 'toolCallId' | 'via'>;
+export type ActivityRow = StoredChange &
+  Pick<Activity, 'userName' | 'agentId' | 'toolCallId' | 'via'>;
+
+/** Selects `ActivityRow`s from `workspace.changes h`. */
+export const ACTIVITY = Prisma.sql`
+  SELECT ${RECORD}, person.name AS "userName", h.agent_id AS "agentId",
+    h.tool_call_id AS "toolCallId", undo.direction AS via
+  FROM workspace.changes h JOIN workspace.users person ON person.id = h.user_id
+  LEFT JOIN workspace.undos undo ON undo.id = h.root_cause_id`;
+
+export function toActivity(row: ActivityRow, field?: string | null): Activity {
+  return { ...row, change: toChange(row), values: valuesOf(row, field) };
+}
 
 @Injectable()
 export class ActivityService {
@@ -40,11 +52,8 @@ export class ActivityService {
       ${field ? Prisma.sql`AND jsonb_exists(h.fields, ${field})` : Prisma.empty}`;
     const after = readCursor(input.after, z.int());
     const [rows, [total]] = await Promise.all([
-      this.db.$queryRaw<Row[]>`
-        SELECT ${RECORD}, person.name AS "userName", h.agent_id AS "agentId",
-          h.tool_call_id AS "toolCallId", undo.direction AS via
-        FROM workspace.changes h JOIN workspace.users person ON person.id = h.user_id
-        LEFT JOIN workspace.undos undo ON undo.id = h.root_cause_id
+      this.db.$queryRaw<ActivityRow[]>`
+        ${ACTIVITY}
         WHERE ${matching} ${after ? Prisma.sql`AND h.seq < ${after}::bigint` : Prisma.empty}
         ORDER BY h.seq DESC LIMIT ${input.first + 1}`,
       this.db.$queryRaw<{ count: number }[]>`
@@ -52,7 +61,7 @@ export class ActivityService {
     ]);
     const { nodes, pageInfo } = toPage(rows, input.first, (row) => row.seq);
     return {
-      nodes: nodes.map((row) => ({ ...row, change: toChange(row), values: valuesOf(row, field) })),
+      nodes: nodes.map((row) => toActivity(row, field)),
       pageInfo,
       totalCount: total?.count ?? 0,
     };

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import {
-  type Actor,
   type Call,
   id as idField,
   inboxChanged,
@@ -11,7 +10,7 @@ import {
   type updateInbox,
 } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
-import { maySee } from '../boards/access.ts';
+import { Kinds } from '../changes/kinds.ts';
 import { Db } from '../db.ts';
 import type { Notification as Row } from '../generated/client.ts';
 import { requirePerson } from '../people/access.ts';
@@ -22,6 +21,7 @@ const INBOX_SIZE = 1000;
 export class InboxService {
   constructor(
     private readonly db: Db,
+    private readonly kinds: Kinds,
     private readonly bus: Bus,
   ) {}
 
@@ -29,13 +29,14 @@ export class InboxService {
     requirePerson(actor);
     const { teamId, userId } = actor;
     const latest = await this.db.notification.findMany({
-      select: { id: true, itemType: true, itemId: true, read: true },
+      select: { id: true, itemId: true, read: true },
       where: { teamId, userId, dismissed: false, kind: { in: input.kinds ?? undefined } },
       orderBy: { id: 'desc' },
       take: INBOX_SIZE,
     });
-    const seen = await this.seenAmong(actor, latest);
-    const shown = latest.filter(({ itemId }) => itemId === null || seen.has(itemId));
+    const itemIds = latest.flatMap(({ itemId }) => itemId ?? []);
+    const seen = await this.kinds.locate(this.db, actor, itemIds);
+    const shown = latest.filter(({ itemId }) => !itemId || seen.get(itemId)?.inTrash === false);
     const after = readCursor(input.after, idField);
     const rest = shown.filter(({ id }) => after === null || id < after);
     const { nodes, pageInfo } = toPage(rest, input.first, ({ id }) => id);
@@ -56,14 +57,6 @@ export class InboxService {
     });
     this.bus.signal(inboxChanged, `${teamId}.${userId}`, null);
     return null;
-  }
-
-  private async seenAmong(actor: Actor, about: Pick<Row, 'itemType' | 'itemId'>[]) {
-    const ids = about.flatMap(({ itemId }) => itemId ?? []);
-    const cards = await this.db.$queryRaw<{ id: string }[]>`
-      SELECT c.id FROM workspace.cards c JOIN workspace.projects p ON p.id = c.project_id
-      WHERE c.id = ANY(${ids}::uuid[]) AND c.deleted_at IS NULL AND ${maySee(actor)}`;
-    return new Set(cards.map(({ id }) => id));
   }
 }
 

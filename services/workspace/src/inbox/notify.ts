@@ -21,14 +21,15 @@ type Sender = Pick<Actor, 'teamId' | 'userId' | 'agentId'>;
 
 /**
  * Puts a notice in the inbox of those of the people who are in the team, as part of a transaction.
- * A reminder is from nobody. Anything else is from the actor, and a person's own deed is not told to them.
+ * A reminder or a failure is from nobody. Anything else is from the actor, who is not told of
+ * what they did without an agent.
  */
 export async function notify(
   { tx, actor }: { tx: RawSql; actor: Sender },
   userIds: string[],
   { key, kind, item, title, text = '', at, runId }: Notice,
 ): Promise<void> {
-  const by = kind === 'REMINDER' ? undefined : actor;
+  const by = kind === 'REMINDER' || kind === 'FAILURE' ? undefined : actor;
   const readers = userIds.filter((userId) => by?.agentId || userId !== by?.userId);
   if (readers.length === 0) return;
   await tx.$executeRaw`

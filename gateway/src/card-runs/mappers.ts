@@ -1,0 +1,1 @@
+export type { AgentWork } from '#libs/contracts';

@@ -1,0 +1,1 @@
+export type { Firing, Schedule } from '#libs/contracts';

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { audience } from '../actor.ts';
+import { byId, id, nothing, text } from '../fields.ts';
+import { operation } from '../operation.ts';
+
+/**
+ * Has an agent work for the caller on a card or for a schedule. However often an `id` is sent, it
+ * takes effect once. A run that it starts has that id, and is reported through `reportRun`.
+ */
+export const startErrand = operation({
+  subject: 'agent-loop.errand.start',
+  input: z.object({
+    id,
+    rootCauseId: id,
+    /** By default, the one that would answer the text in the conversation. */
+    agentId: id.nullable(),
+    /** For the item's own conversation, which has the item's id. */
+    title: text(1000),
+    text: text(100_000),
+    source: z.discriminatedUnion('kind', [
+      /** It joins the caller's active run of that agent on the card, if there is one. */
+      z.object({ kind: z.literal('card'), id, projectId: id, audience }),
+      /** CONFLICT while the schedule has an active run. */
+      z.object({ kind: z.literal('schedule'), id, conversationId: id.nullable() }),
+    ]),
+  }),
+  output: z.object({ runId: id }),
+});
+
+/** Stops one of the caller's runs, even on a card that they no longer see. Safe to repeat. */
+export const stopErrand = operation({
+  subject: 'agent-loop.errand.stop',
+  input: byId,
+  output: nothing,
+});
+
+/** Erases the conversations of cards that were purged. Safe to repeat. */
+export const forgetCards = operation({
+  subject: 'agent-loop.errand.forget-cards',
+  input: z.object({ ids: z.array(id) }),
+  output: nothing,
+});

@@ -1,0 +1,98 @@
+import { Injectable } from '@nestjs/common';
+import { type Actor, AppError, type Call, type startErrand } from '#libs/contracts';
+import { AgentsService } from '../agents/agents.service.ts';
+import {
+  lockConversation,
+  openConversation,
+  withMemberIds,
+} from '../conversations/conversation-access.ts';
+import { firstWords } from '../conversations/message-store.ts';
+import { type Outgoing, Sender } from '../conversations/sender.ts';
+import { Db, type Tx } from '../db.ts';
+import { RunControl } from '../runs/run-control.ts';
+
+type Errand = Call<typeof startErrand>['input'];
+
+/** Runs that a card or a schedule asks for. */
+@Injectable()
+export class ErrandsService {
+  constructor(
+    private readonly db: Db,
+    private readonly agents: AgentsService,
+    private readonly sender: Sender,
+    private readonly runs: RunControl,
+  ) {}
+
+  async start(actor: Actor, errand: Errand): Promise<{ runId: string }> {
+    const { id, text } = errand;
+    const outgoing = { id, text, fileIds: [], viewing: [], errand: termsOf(actor, errand) };
+    try {
+      const { run } = await this.sender.send(actor, outgoing, (tx) => this.open(tx, actor, errand));
+      return { runId: run.id };
+    } catch (error) {
+      // Its message is its receipt.
+      const earlier = await this.db.message.findUnique({ where: { id } });
+      if (!earlier?.runId) throw error;
+      return { runId: earlier.runId };
+    }
+  }
+
+  async stop(actor: Actor, id: string): Promise<null> {
+    const { teamId, userId } = actor;
+    const run = await this.db.run.findFirst({ where: { id, teamId, userId } });
+    if (run) await this.runs.stop(actor, run);
+    return null;
+  }
+
+  async forgetCards(actor: Actor, ids: string[]): Promise<null> {
+    const where = { id: { in: ids }, teamId: actor.teamId, members: { none: {} } };
+    for (const { id } of await this.db.conversation.findMany({ where })) {
+      await this.runs.stopAll(actor, { conversationId: id });
+    }
+    await this.db.conversation.deleteMany({ where });
+    return null;
+  }
+
+  private async open(tx: Tx, actor: Actor, errand: Errand) {
+    const { source, agentId } = errand;
+    const agentIds = await this.agents.choose(tx, actor, agentId ? [agentId] : []);
+    if (source.kind === 'card') return openOwn(tx, actor, errand, { agentIds, userIds: [] });
+    const conversation = source.conversationId
+      ? await openConversation(tx, actor, source.conversationId)
+      : await openOwn(tx, actor, errand, { agentIds, userIds: [actor.userId] });
+    if ((await tx.run.count({ where: { scheduleId: source.id, endedAt: null } })) > 0) {
+      throw new AppError('CONFLICT', 'Its last run had not finished.');
+    }
+    return conversation;
+  }
+}
+
+/** A card's own conversation has no members, so it is in nobody's chats. */
+async function openOwn(
+  tx: Tx,
+  { teamId, userId: ownerId }: Actor,
+  { source: { id }, title }: Errand,
+  { agentIds, userIds }: { agentIds: string[]; userIds: string[] },
+) {
+  const data = { id, teamId, ownerId, title: firstWords(title), untitled: false, agentIds };
+  await tx.conversation.createMany({ data, skipDuplicates: true });
+  await lockConversation(tx, id);
+  const members = userIds.map((userId) => ({ conversationId: id, userId }));
+  await tx.member.createMany({ data: members, skipDuplicates: true });
+  return withMemberIds(
+    await tx.conversation.findUniqueOrThrow({ where: { id, teamId }, include: { members: true } }),
+  );
+}
+
+function termsOf(actor: Actor, { id, rootCauseId, agentId, source }: Errand): Outgoing['errand'] {
+  if (source.kind === 'schedule') {
+    // Joining would answer the question, or withdraw the approval, of a run that the person began.
+    return { agentId, joins: false, run: { id, rootCauseId, scheduleId: source.id } };
+  }
+  const { projectId, audience } = source;
+  const readers =
+    audience.kind === 'team'
+      ? { teamWide: true, audience: [actor.userId] }
+      : { audience: audience.userIds };
+  return { agentId, joins: true, run: { id, rootCauseId, projectId, ...readers } };
+}

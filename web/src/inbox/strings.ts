@@ -1,0 +1,31 @@
+import { defineStrings } from '../i18n/define-strings.ts';
+
+export const t = defineStrings('inbox', {
+  REMINDER: ['Reminder', '提醒'],
+  MENTION: ['{{name}} mentioned you', '{{name}} 提到了你'],
+  ASSIGNMENT: ['{{name}} assigned it to you', '{{name}} 把它指派给了你'],
+  INVITATION: ['{{name}} invited you', '{{name}} 邀请了你'],
+  APPROVAL: ['{{name}} needs your approval', '{{name}} 需要你的批准'],
+  QUESTION: ['{{name}} has a question', '{{name}} 有一个问题'],
+  RESULT: ['{{name}} has finished', '{{name}} 已完成'],
+  FAILURE: ['Could not be finished', '未能完成'],
+  show: ['Show', '显示'],
+  all: ['Everything', '全部'],
+  waiting: ['Waiting for you', '等你处理'],
+  people: ['Mentions and assignments', '提及与指派'],
+  reminders: ['Reminders', '提醒'],
+  results: ['Agents’ results', '智能体的结果'],
+  unread: ['Unread', '未读'],
+  unreadCount: ['{{count}} unread', '{{count}} 条未读'],
+  markAllRead: ['Mark all as read', '全部标为已读'],
+  markRead: ['Mark as read', '标为已读'],
+  markUnread: ['Mark as unread', '标为未读'],
+  dismiss: ['Dismiss', '移除'],
+  dismissed: ['Dismissed “{{name}}”', '已移除“{{name}}”'],
+  empty: ['You are all caught up', '没有待处理的通知'],
+  emptyHint: [
+    'Reminders, mentions, assignments and what agents need from you arrive here.',
+    '提醒、提及、指派，以及智能体需要你处理的事项都会出现在这里。',
+  ],
+  setReminder: ['Set a reminder', '设置提醒'],
+});
