@@ -9,6 +9,7 @@ import {
 } from '../generated/graphql.ts';
 import { useLoad } from '../live/use-load.ts';
 import { cards, columns, projects, useRow, useRows } from '../live/workspace.ts';
+import { useViewer } from '../session/viewer.ts';
 import { inOrder } from './board-order.ts';
 
 export function columnsOf(projectId: string, rows = columns.rows()): ColumnFragment[] {
@@ -50,13 +51,20 @@ export function useBoard(id: string) {
   return { ...result, data: isReady ? { project, columns: boardColumns } : undefined };
 }
 
-/** Its data is null once the card is gone. */
+export function useCanEdit(projectId: string): boolean {
+  const isArchived = useRow(projects, projectId)?.archived;
+  return useViewer().canEdit && !isArchived;
+}
+
+/** By id or key. Its data is null once the card is gone. */
 export function useCard(id: string) {
   const load = useCallback(async () => {
     const askedAt = cards.now();
-    cards.put((await query(OneCardDocument, { id })).card, askedAt);
-    return null;
+    const { card } = await query(OneCardDocument, { id });
+    cards.put(card, askedAt);
+    return card.id;
   }, [id]);
   const result = useLoad(`card:${id}`, load);
-  return { ...result, data: useRow(cards, id) ?? result.data };
+  const card = useRow(cards, result.data ?? id);
+  return { ...result, data: card ?? (result.data ? null : undefined) };
 }

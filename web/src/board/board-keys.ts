@@ -1,54 +1,69 @@
 import { makeVar } from '@apollo/client';
-import type { ColumnFragment } from '../generated/graphql.ts';
-import { cards } from '../live/workspace.ts';
-import { useViewer } from '../session/viewer.ts';
 import { useKeys } from '../ui/keys.ts';
-import { cardsOf } from './board-data.ts';
-import { cardStep, moveCard } from './card-edits.ts';
+import { type Lane, moveToLane } from './lanes.ts';
+import { actedOn, toggleSelected } from './selection.ts';
 
-/** The card that should take the focus as soon as it is drawn: it may be out of view, or moving. */
-export const cardToFocus = makeVar<string | null>(null);
-
-/** The column whose box for new cards is open. */
-export const addingTo = makeVar<string | null>(null);
-
-function focusedCard() {
-  const id = document.activeElement?.closest('[data-card]')?.getAttribute('data-card');
-  return id ? cards.rows().get(id) : undefined;
+/** A card has a slot in each lane that shows it. */
+export function slotOf(laneId: string, cardId: string): string {
+  return `${laneId}/${cardId}`;
 }
 
-export function useBoardKeys(columns: ColumnFragment[]): void {
-  const { canEdit } = useViewer();
-  const columnIndex = () => columns.findIndex(({ id }) => id === focusedCard()?.columnId);
+/** The slot that should take the focus as soon as it is drawn: it may be out of view, or moving. */
+export const slotToFocus = makeVar<string | null>(null);
 
-  const focus = (across: number, down: number) => () => {
-    const card = focusedCard();
-    const lists = columns.map(({ id }) => cardsOf(id)).filter((list) => list.length > 0);
-    const from = lists.findIndex((list) => list[0]?.columnId === card?.columnId);
-    const row = lists[from]?.findIndex(({ id }) => id === card?.id) ?? 0;
-    const list = (card ? lists[from + across] : lists[0]) ?? [];
-    const target = card ? list[Math.min(row + down, list.length - 1)] : list[0];
-    if (target) cardToFocus(target.id);
+/** The lane whose box for new cards is open. */
+export const addingTo = makeVar<string | null>(null);
+
+function focusedIn(lanes: Lane[]) {
+  const element = document.activeElement?.closest('[data-card]');
+  const at = lanes.findIndex(({ id }) => id === element?.getAttribute('data-lane'));
+  const lane = lanes[at];
+  const row = lane?.cards.findIndex(({ id }) => id === element?.getAttribute('data-card')) ?? -1;
+  const card = lane?.cards[row];
+  return lane && card && { at, lane, row, card };
+}
+
+function focusNext(lanes: Lane[], across: number, down: number): void {
+  const filled = lanes.filter((lane) => lane.cards.length > 0);
+  const from = focusedIn(filled);
+  let [lane, row] = from ? [filled[from.at + across], from.row + down] : [filled[0], 0];
+  if (from && down !== 0 && !from.lane.cards[row]) {
+    [lane, row] = [filled[from.at + down], down > 0 ? 0 : Infinity];
+  }
+  const card = lane?.cards[Math.min(row, lane.cards.length - 1)];
+  if (lane && card) slotToFocus(slotOf(lane.id, card.id));
+}
+
+function moveFocused(lanes: Lane[], across: number, down: number): void {
+  const from = focusedIn(lanes);
+  const lane = from && lanes[from.at + across];
+  if (!from || !lane) return;
+  const moved = actedOn(from.card.id);
+  const others = lane.cards.filter((card) => !moved.includes(card));
+  const index = lane.cards.findIndex((card) => moved.includes(card)) + down;
+  if (down !== 0 && (index < 0 || index > others.length)) return;
+  void moveToLane(moved, from.lane, lane, down === 0 ? undefined : others[index]?.id);
+  // After the move has been drawn, so that the card takes the focus in its new place.
+  requestAnimationFrame(() => slotToFocus(slotOf(lane.id, from.card.id)));
+}
+
+export function useBoardKeys(lanes: Lane[], canEdit: boolean): void {
+  const move = (across: number, down: number) =>
+    canEdit && (() => moveFocused(lanes, across, down));
+  const toggle = () => {
+    const from = focusedIn(lanes);
+    if (from) toggleSelected(from.card.id);
   };
-
-  const move = (across: number, down?: -1 | 1) => () => {
-    const card = focusedCard();
-    const column = columns[columnIndex() + across];
-    if (!card || !column || !canEdit) return;
-    void (down ? cardStep(card, down)?.() : moveCard(card.id, column.id));
-    // After the move has been drawn, so that the card takes the focus in its new place.
-    requestAnimationFrame(() => cardToFocus(card.id));
-  };
-
   useKeys({
-    c: canEdit && (() => addingTo((columns[columnIndex()] ?? columns[0])?.id ?? null)),
-    j: focus(0, 1),
-    k: focus(0, -1),
-    h: focus(-1, 0),
-    l: focus(1, 0),
+    c: canEdit && (() => addingTo((focusedIn(lanes)?.lane ?? lanes[0])?.id ?? null)),
+    x: canEdit && toggle,
+    j: () => focusNext(lanes, 0, 1),
+    k: () => focusNext(lanes, 0, -1),
+    h: () => focusNext(lanes, -1, 0),
+    l: () => focusNext(lanes, 1, 0),
     'shift+ArrowUp': move(0, -1),
     'shift+ArrowDown': move(0, 1),
-    'shift+ArrowLeft': move(-1),
-    'shift+ArrowRight': move(1),
+    'shift+ArrowLeft': move(-1, 0),
+    'shift+ArrowRight': move(1, 0),
   });
 }

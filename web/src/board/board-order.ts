@@ -1,11 +1,11 @@
-import { generateKeyBetween } from 'fractional-indexing';
+import { generateNKeysBetween } from 'fractional-indexing';
 
 interface Placed {
   id: string;
   position: string;
 }
 
-function compareCodePoints(a: string, b: string): number {
+export function compareCodePoints(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
 
@@ -18,11 +18,15 @@ export function inOrder<Row extends Placed>(
     .toSorted((a, b) => compareCodePoints(a.position, b.position) || compareCodePoints(a.id, b.id));
 }
 
-/** A position just before `beforeId`, or at the end, to show until the server gives the real one. */
-export function positionBefore(ordered: Placed[], beforeId: string | null): string {
+/** Positions just before `beforeId`, or at the end, to show until the server gives the real ones. */
+export function positionsBefore(ordered: Placed[], beforeId: string | null, count: number) {
   const next = ordered.find(({ id }) => id === beforeId)?.position ?? null;
   const previous = ordered.findLast(({ position }) => next === null || position < next);
-  return generateKeyBetween(previous?.position ?? null, next);
+  return generateNKeysBetween(previous?.position ?? null, next, count);
+}
+
+export function positionBefore(ordered: Placed[], beforeId: string | null): string {
+  return positionsBefore(ordered, beforeId, 1).join('');
 }
 
 /** The row to stand before after one step: null for the end, undefined if there is no room. */

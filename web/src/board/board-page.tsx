@@ -1,77 +1,28 @@
-import { useNavigate, useParams } from '@tanstack/react-router';
-import { Lock, Pencil, Plus, Trash2, Users } from 'lucide-react';
-import { useMemo, useState } from 'react';
-import { AskAgentButton, PageHeader } from '../frame/page.tsx';
+import { useParams } from '@tanstack/react-router';
+import { Plus, SearchX } from 'lucide-react';
+import { useEffect, useLayoutEffect, useMemo, useState } from 'react';
+import { PageHeader } from '../frame/page.tsx';
 import type { ColumnFragment, ProjectFragment } from '../generated/graphql.ts';
 import { cards, useRows } from '../live/workspace.ts';
-import { ProjectAccessDialog } from '../projects/project-dialogs.tsx';
-import { deleteProject, renameProject } from '../projects/project-edits.ts';
-import { t as projectText } from '../projects/strings.ts';
-import { useViewer } from '../session/viewer.ts';
-import { IconButton } from '../ui/button.tsx';
+import { Button, IconButton } from '../ui/button.tsx';
 import { InlineInput } from '../ui/inline-input.tsx';
-import { Badge } from '../ui/marks.tsx';
-import { ActionsMenu, MenuItem, MenuSeparator } from '../ui/menu.tsx';
-import { Loaded, NoAccess } from '../ui/states.tsx';
+import { EmptyState, Loaded, NoAccess } from '../ui/states.tsx';
 import { common } from '../ui/strings.ts';
 import { BoardColumn } from './board-column.tsx';
-import { useBoard } from './board-data.ts';
+import { useBoard, useCanEdit } from './board-data.ts';
+import { BoardHeader } from './board-header.tsx';
 import { useBoardKeys } from './board-keys.ts';
 import { inOrder } from './board-order.ts';
+import { BoardToolbar } from './board-toolbar.tsx';
+import { isFiltered, noFilters, useBoardView } from './board-view.ts';
+import { BulkBar } from './bulk-bar.tsx';
+import { useDrops } from './card-drag.ts';
+import { CardList } from './card-list.tsx';
 import { createColumn } from './column-edits.ts';
+import { labelsIn, type Lane, lanesOf } from './lanes.ts';
+import { clearSelection, shownLanes } from './selection.ts';
 import { t } from './strings.ts';
-
-function BoardHeader({ project }: { project: ProjectFragment }) {
-  const { canEdit, isAdmin, user } = useViewer();
-  const navigate = useNavigate();
-  const [mode, setMode] = useState<'rename' | 'access' | null>(null);
-  const close = () => setMode(null);
-  const controlsAccess = isAdmin || project.members.some(({ id }) => id === user.id);
-  const remove = () => Promise.all([navigate({ to: '/projects' }), deleteProject(project)]);
-  const detail = (
-    <>
-      {project.visibility === 'PRIVATE' && (
-        <Badge>
-          <Lock />
-          {common('private')}
-        </Badge>
-      )}
-      {canEdit ? (
-        <ActionsMenu name={project.name}>
-          <MenuItem icon={Pencil} onClick={() => setMode('rename')}>
-            {common('rename')}
-          </MenuItem>
-          {controlsAccess && (
-            <MenuItem icon={Users} onClick={() => setMode('access')}>
-              {projectText('access')}
-            </MenuItem>
-          )}
-          <MenuSeparator />
-          <MenuItem icon={Trash2} danger onClick={remove}>
-            {t('deleteProject')}
-          </MenuItem>
-        </ActionsMenu>
-      ) : (
-        <Badge>{t('readOnly')}</Badge>
-      )}
-    </>
-  );
-  const editor = mode === 'rename' && (
-    <InlineInput
-      label={t('projectName')}
-      initial={project.name}
-      className="max-w-64"
-      onCommit={(name) => renameProject(project.id, name)}
-      onClose={close}
-    />
-  );
-  return (
-    <PageHeader title={project.name} parent="projects" detail={detail} editor={editor}>
-      <AskAgentButton />
-      {mode === 'access' && <ProjectAccessDialog project={project} onClose={close} />}
-    </PageHeader>
-  );
-}
+import { TeammatesProvider, useTeammates } from './teammates.tsx';
 
 function AddColumn({ projectId }: { projectId: string }) {
   const [isOpen, setOpen] = useState(false);
@@ -93,24 +44,46 @@ function AddColumn({ projectId }: { projectId: string }) {
   );
 }
 
-function Columns({ projectId, columns }: { projectId: string; columns: ColumnFragment[] }) {
-  const { canEdit } = useViewer();
-  const rows = useRows(cards);
-  const byColumn = useMemo(
-    () =>
-      Map.groupBy(
-        inOrder(rows.values(), (card) => card.projectId === projectId),
-        (card) => card.columnId,
-      ),
-    [rows, projectId],
-  );
-  useBoardKeys(columns);
+function Lanes({ projectId, lanes }: { projectId: string; lanes: Lane[] }) {
+  const { view, setView } = useBoardView();
+  const canEdit = useCanEdit(projectId);
+  useBoardKeys(lanes, canEdit);
+  useDrops();
+  useLayoutEffect(() => void shownLanes(lanes), [lanes]);
+  if (isFiltered(view) && lanes.every((lane) => lane.cards.length === 0)) {
+    return (
+      <EmptyState icon={SearchX} title={t('noMatches')}>
+        <Button onClick={() => setView(noFilters)}>{t('showAllCards')}</Button>
+      </EmptyState>
+    );
+  }
+  if (view.view === 'list') return <CardList lanes={lanes} projectId={projectId} />;
   return (
     <div className="flex min-h-0 flex-1 gap-2.5 overflow-x-auto p-3">
-      {columns.map((column) => (
-        <BoardColumn key={column.id} column={column} cards={byColumn.get(column.id) ?? []} />
+      {lanes.map((lane) => (
+        <BoardColumn key={lane.id} lane={lane} projectId={projectId} />
       ))}
-      {canEdit && <AddColumn projectId={projectId} />}
+      {canEdit && !view.group && <AddColumn projectId={projectId} />}
+    </div>
+  );
+}
+
+function Board({ project, columns }: { project: ProjectFragment; columns: ColumnFragment[] }) {
+  const { id } = project;
+  const { view } = useBoardView();
+  const rows = useRows(cards);
+  const own = useMemo(() => inOrder(rows.values(), (card) => card.projectId === id), [rows, id]);
+  const teammates = useTeammates();
+  const lanes = useMemo(
+    () => lanesOf(view, columns, own, teammates),
+    [view, columns, own, teammates],
+  );
+  useEffect(() => clearSelection, [id]);
+  return (
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      <BoardToolbar labels={labelsIn(own)} />
+      <Lanes projectId={id} lanes={lanes} />
+      {!project.archived && <BulkBar project={project} columns={columns} lanes={lanes} />}
     </div>
   );
 }
@@ -119,7 +92,7 @@ export function BoardPage() {
   const { projectId } = useParams({ from: '/app/projects/$projectId' });
   const board = useBoard(projectId);
   return (
-    <>
+    <TeammatesProvider>
       {board.data?.project ? (
         <BoardHeader key={projectId} project={board.data.project} />
       ) : (
@@ -127,9 +100,9 @@ export function BoardPage() {
       )}
       <Loaded result={board}>
         {({ project, columns }) =>
-          project ? <Columns projectId={projectId} columns={columns} /> : <NoAccess />
+          project ? <Board project={project} columns={columns} /> : <NoAccess />
         }
       </Loaded>
-    </>
+    </TeammatesProvider>
   );
 }

@@ -1,21 +1,19 @@
 import { Pencil } from 'lucide-react';
 import { useState } from 'react';
-import type { CardFragment } from '../generated/graphql.ts';
-import { useViewer } from '../session/viewer.ts';
+import type { CardBodyFragment } from '../generated/graphql.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Markdown } from '../ui/markdown.tsx';
-import { updateCard } from './card-edits.ts';
+import { describeCard } from './card-body.ts';
 import { t } from './strings.ts';
 
 /** Saves when the box is left. If that is refused, the box opens again with what was typed. */
-export function CardDescription({ card }: { card: CardFragment }) {
-  const { canEdit } = useViewer();
+export function CardDescription({ card, canEdit }: { card: CardBodyFragment; canEdit: boolean }) {
   const [draft, setDraft] = useState<{ text: string; from: string } | null>(null);
   const open = () => setDraft({ text: card.description, from: card.description });
   const save = async () => {
     setDraft(null);
     if (!draft || draft.text === draft.from) return;
-    if (!(await updateCard(card.id, { description: draft.text }))) setDraft(draft);
+    if (!(await describeCard(card.id, draft.text))) setDraft(draft);
   };
   return (
     <div className="border-t pt-3">

@@ -1,9 +1,10 @@
-import { ArrowDown, ArrowRight, ArrowUp, Pencil, Trash2 } from 'lucide-react';
+import { ArrowDown, ArrowRight, ArrowUp, Link2, Pencil, Trash2 } from 'lucide-react';
 import type { CardFragment } from '../generated/graphql.ts';
 import { MenuItem, MenuSeparator } from '../ui/menu.tsx';
 import { common } from '../ui/strings.ts';
+import { copyText } from '../ui/toasts.tsx';
 import { columnsOf } from './board-data.ts';
-import { cardStep, deleteCard, moveCard } from './card-edits.ts';
+import { cardStep, deleteCards, moveCards } from './card-edits.ts';
 import { t } from './strings.ts';
 
 export function CardMenuItems({ card, onRename }: { card: CardFragment; onRename: () => void }) {
@@ -13,6 +14,9 @@ export function CardMenuItems({ card, onRename }: { card: CardFragment; onRename
       <MenuItem icon={Pencil} onClick={onRename}>
         {common('rename')}
       </MenuItem>
+      <MenuItem icon={Link2} onClick={() => copyText(`${location.origin}/card/${card.key}`)}>
+        {t('copyLink')}
+      </MenuItem>
       <MenuSeparator />
       <MenuItem icon={ArrowUp} onClick={cardStep(card, -1)}>
         {t('moveUp')}
@@ -21,12 +25,12 @@ export function CardMenuItems({ card, onRename }: { card: CardFragment; onRename
         {t('moveDown')}
       </MenuItem>
       {otherColumns.map(({ id, name }) => (
-        <MenuItem key={id} icon={ArrowRight} onClick={() => moveCard(card.id, id)}>
+        <MenuItem key={id} icon={ArrowRight} onClick={() => moveCards([card.id], id)}>
           {t('moveTo', { column: name })}
         </MenuItem>
       ))}
       <MenuSeparator />
-      <MenuItem icon={Trash2} danger onClick={() => deleteCard(card)}>
+      <MenuItem icon={Trash2} danger onClick={() => deleteCards([card])}>
         {common('delete')}
       </MenuItem>
     </>

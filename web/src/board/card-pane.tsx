@@ -3,91 +3,40 @@ import { useState } from 'react';
 import { usePane } from '../frame/frame-state.ts';
 import { PaneHeader } from '../frame/pane.tsx';
 import type { CardFragment } from '../generated/graphql.ts';
-import { formatDay, formatInstant } from '../i18n/format.ts';
-import { Activity, Why } from '../items/activity.tsx';
+import { Activity } from '../items/activity.tsx';
 import { Related } from '../items/related.tsx';
-import { columns, useRows } from '../live/workspace.ts';
-import { useViewer } from '../session/viewer.ts';
-import { Select } from '../ui/fields.tsx';
 import { InlineInput } from '../ui/inline-input.tsx';
 import { ActionsMenu } from '../ui/menu.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Loaded, NoAccess } from '../ui/states.tsx';
 import { common } from '../ui/strings.ts';
-import { columnsOf, useCard } from './board-data.ts';
+import { useCanEdit, useCard } from './board-data.ts';
+import { useCardBody } from './card-body.ts';
+import { CardChecklist } from './card-checklist.tsx';
+import { CardComments } from './card-comments.tsx';
 import { CardDescription } from './card-description.tsx';
-import { moveCard, updateCard } from './card-edits.ts';
+import { updateCard } from './card-edits.ts';
+import { CardFields } from './card-fields.tsx';
 import { CardMenuItems } from './card-menu.tsx';
 import { t } from './strings.ts';
+import { TeammatesProvider } from './teammates.tsx';
 
-const EARLIEST_DAY = '1900-01-01';
-
-/** A day that is half typed, such as one in the year 0020, is not saved. */
-function DueInput({ card }: { card: CardFragment }) {
-  const [typed, setTyped] = useState<string | null>(null);
-  const shown = typed ?? card.dueOn ?? '';
+function CardBody({ card, canEdit }: { card: CardFragment; canEdit: boolean }) {
   return (
-    <span className="relative inline-flex items-center">
-      <input
-        type="date"
-        aria-label={t('due')}
-        min={EARLIEST_DAY}
-        max="9999-12-31"
-        className={`peer h-7 rounded-md px-2 hover:bg-hover ${shown ? '' : 'not-focus-within:text-transparent'}`}
-        value={shown}
-        onBlur={() => setTyped(null)}
-        onChange={({ target: { value, validity } }) => {
-          setTyped(validity.valid ? null : value);
-          if (validity.valid) void updateCard(card.id, { dueOn: value || null });
-        }}
-      />
-      {!shown && (
-        <span className="pointer-events-none absolute left-2 text-muted peer-focus-within:hidden">
-          {common('none')}
-        </span>
+    <Loaded result={useCardBody(card)}>
+      {(body) => (
+        <>
+          <CardDescription card={body} canEdit={canEdit} />
+          <CardChecklist body={body} canEdit={canEdit} />
+        </>
       )}
-    </span>
-  );
-}
-
-function CardFields({ card }: { card: CardFragment }) {
-  const { canEdit } = useViewer();
-  const options = columnsOf(card.projectId, useRows(columns)).map(({ id, name }) => ({
-    value: id,
-    label: name,
-  }));
-  return (
-    <dl className="grid grid-cols-[5.5rem_minmax(0,1fr)] auto-rows-[2rem] items-center text-soft [&_dt]:text-muted">
-      <dt>{t('column')}</dt>
-      <dd className="group flex items-center">
-        <Select
-          quiet
-          aria-label={t('column')}
-          disabled={!canEdit}
-          options={options}
-          value={card.columnId}
-          onChange={(columnId) => void moveCard(card.id, columnId)}
-        />
-        <Why id={card.id} field="columnId" className="on-hover ml-auto" />
-      </dd>
-      <dt>{t('due')}</dt>
-      <dd className="group flex items-center">
-        {canEdit ? (
-          <DueInput card={card} />
-        ) : (
-          <span className="px-2">{card.dueOn ? formatDay(card.dueOn) : common('none')}</span>
-        )}
-        <Why id={card.id} field="dueOn" className="on-hover ml-auto" />
-      </dd>
-      <dt>{t('updated')}</dt>
-      <dd className="px-2">{formatInstant(card.updatedAt)}</dd>
-    </dl>
+    </Loaded>
   );
 }
 
 export function CardPane({ id }: { id: string }) {
-  const { canEdit } = useViewer();
   const result = useCard(id);
+  const canEdit = useCanEdit(result.data?.projectId ?? '');
   const [isRenaming, setRenaming] = useState(false);
   const rename = () => setRenaming(true);
   const details = (card: CardFragment) => (
@@ -97,7 +46,7 @@ export function CardPane({ id }: { id: string }) {
           label={t('cardTitle')}
           initial={card.title}
           className="text-lg font-semibold"
-          onCommit={(title) => updateCard(id, { title })}
+          onCommit={(title) => updateCard(card.id, { title })}
           onClose={() => setRenaming(false)}
         />
       ) : (
@@ -113,7 +62,9 @@ export function CardPane({ id }: { id: string }) {
         </h3>
       )}
       <CardFields card={card} />
-      <CardDescription card={card} />
+      <CardBody card={card} canEdit={canEdit} />
+      <Related id={card.id} />
+      <CardComments card={card} />
       {card.changedByRunId && (
         <Link
           to="/loopscope/$runId"
@@ -123,13 +74,12 @@ export function CardPane({ id }: { id: string }) {
           <Notice tone="agent" title={t('byAgent')} description={common('openTrace')} />
         </Link>
       )}
-      <Related id={id} />
-      <Activity id={id} />
+      <Activity id={card.id} />
     </div>
   );
   return (
-    <>
-      <PaneHeader title={t('card')} onClose={usePane().close}>
+    <TeammatesProvider>
+      <PaneHeader title={result.data?.key ?? t('card')} onClose={usePane().close}>
         {canEdit && result.data && (
           <ActionsMenu name={result.data.title}>
             <CardMenuItems card={result.data} onRename={rename} />
@@ -137,6 +87,6 @@ export function CardPane({ id }: { id: string }) {
         )}
       </PaneHeader>
       <Loaded result={result}>{(card) => (card ? details(card) : <NoAccess />)}</Loaded>
-    </>
+    </TeammatesProvider>
   );
 }

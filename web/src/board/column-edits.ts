@@ -19,7 +19,12 @@ function send(input: UpdateColumnInput) {
 
 export function createColumn(projectId: string, name: string) {
   const input = { projectId, name };
-  const draft = { ...newDraft(), ...input, position: positionBefore(columnsOf(projectId), null) };
+  const draft = {
+    ...newDraft(),
+    ...input,
+    isDone: false,
+    position: positionBefore(columnsOf(projectId), null),
+  };
   return createRow(
     columns,
     draft,
@@ -28,8 +33,8 @@ export function createColumn(projectId: string, name: string) {
   );
 }
 
-export function renameColumn(id: string, name: string) {
-  return updateRow(columns, id, { name }, send({ id, name }));
+export function updateColumn(id: string, fields: { name?: string; isDone?: boolean }) {
+  return updateRow(columns, id, fields, send({ id, ...fields }));
 }
 
 function moveColumn({ id, projectId }: ColumnFragment, beforeId: string | null) {

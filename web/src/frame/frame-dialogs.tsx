@@ -24,6 +24,8 @@ function KeysDialog() {
     [t('keyColumn'), ['H', 'L']],
     [t('keyMove'), ['Shift', '← ↑ ↓ →']],
     [t('keyUndo'), [`${modifierKey} Z`, `Shift ${modifierKey} Z`]],
+    [t('keySelect'), ['X']],
+    [t('keyFilter'), ['/']],
     [t('toggleSidebar'), ['[']],
     [t('keyClose'), ['Esc']],
     [t('keys'), ['?']],

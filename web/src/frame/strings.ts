@@ -27,4 +27,6 @@ export const t = defineStrings('frame', {
   keyMove: ['Move the focused card', '移动当前卡片'],
   keyUndo: ['Undo or redo your last edit', '撤销或重做你的上一次编辑'],
   keyClose: ['Close the pane or dialog', '关闭面板或对话框'],
+  keySelect: ['Select the focused card', '选择当前卡片'],
+  keyFilter: ['Filter the board', '筛选看板'],
 });

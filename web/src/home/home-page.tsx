@@ -4,7 +4,7 @@ import { chatTitle, useChats } from '../chat/use-chats.ts';
 import { frameDialog } from '../frame/frame-state.ts';
 import { AskAgentButton, PageBody, PageHeader, Rows, Section } from '../frame/page.tsx';
 import { formatDay, formatRecent, today } from '../i18n/format.ts';
-import { ProjectRow } from '../projects/project-row.tsx';
+import { ProjectRow, useProgress } from '../projects/project-row.tsx';
 import { useProjects } from '../projects/use-projects.tsx';
 import { useViewer } from '../session/viewer.ts';
 import { useKeys } from '../ui/keys.ts';
@@ -12,6 +12,7 @@ import { Loaded } from '../ui/states.tsx';
 import { common } from '../ui/strings.ts';
 import { FirstSteps } from './first-steps.tsx';
 import { SinceLastVisit } from './since-last-visit.tsx';
+import { MyCards } from './my-cards.tsx';
 import { t } from './strings.ts';
 import { Waiting } from './waiting.tsx';
 
@@ -28,6 +29,7 @@ function ViewAll({ to }: { to: '/projects' | '/chats/{-$chatId}' }) {
 
 export function HomePage() {
   const { user, canEdit } = useViewer();
+  const progress = useProgress();
   useKeys({ c: canEdit && (() => frameDialog('newProject')) });
   return (
     <>
@@ -43,13 +45,18 @@ export function HomePage() {
         </div>
         <FirstSteps />
         <Waiting />
+        <MyCards />
         <SinceLastVisit />
         <Section title={common('projects')} action={<ViewAll to="/projects" />}>
           <Loaded result={useProjects()}>
             {(projects) => (
               <Rows empty={t('noProjects')}>
                 {projects.slice(0, ROWS_SHOWN).map((project) => (
-                  <ProjectRow key={project.id} project={project} />
+                  <ProjectRow
+                    key={project.id}
+                    project={project}
+                    progress={progress?.get(project.id)}
+                  />
                 ))}
               </Rows>
             )}

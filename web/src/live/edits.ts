@@ -3,6 +3,9 @@ import type { Overlay, Replica, Versioned } from './replica.ts';
 
 type Send<Row> = () => Promise<Row>;
 
+/** A function gives the patch for the row as it is stored, which may change meanwhile. */
+type Patch<Row> = Partial<Row> | ((row: Row, index: number) => Partial<Row>);
+
 let lastEdit: Promise<unknown> = Promise.resolve();
 let draftCount = 0;
 
@@ -10,19 +13,19 @@ let draftCount = 0;
  * Shows an edit at once, and lets the server's answer settle it. A refusal puts the row back, says
  * why, and gives null. Edits are sent one at a time, so they land in the order they were made.
  */
-function edit<Row extends Versioned>(
+function edit<Row extends Versioned, Answer>(
   replica: Replica<Row>,
   overlay: Overlay<Row>,
-  send: Send<Row>,
-  settle = (row: Row, askedAt: number) => replica.put(row, askedAt),
-): Promise<Row | null> {
+  send: Send<Answer>,
+  settle: (answer: Answer, askedAt: number) => void,
+): Promise<Answer | null> {
   const lift = replica.overlay(overlay);
   const settled = lastEdit.then(async () => {
     try {
       const askedAt = replica.now();
-      const row = await send();
-      settle(row, askedAt);
-      return row;
+      const answer = await send();
+      settle(answer, askedAt);
+      return answer;
     } catch (error) {
       showError(error);
       return null;
@@ -34,17 +37,55 @@ function edit<Row extends Versioned>(
   return settled;
 }
 
+function editRow<Row extends Versioned>(
+  replica: Replica<Row>,
+  overlay: Overlay<Row>,
+  send: Send<Row>,
+) {
+  return edit(replica, overlay, send, (row, askedAt) => replica.put(row, askedAt));
+}
+
+function patching<Row extends Versioned>(ids: string[], patch: Patch<Row>): Overlay<Row> {
+  return (rows) => {
+    for (const [index, id] of ids.entries()) {
+      const row = rows.get(id);
+      if (row)
+        rows.set(id, { ...row, ...(typeof patch === 'function' ? patch(row, index) : patch) });
+    }
+  };
+}
+
 export function updateRow<Row extends Versioned>(
   replica: Replica<Row>,
   id: string,
-  patch: Partial<Row>,
+  patch: Patch<Row>,
   send: Send<Row>,
 ) {
-  const overlay: Overlay<Row> = (rows) => {
-    const row = rows.get(id);
-    if (row) rows.set(id, { ...row, ...patch });
-  };
-  return edit(replica, overlay, send);
+  return editRow(replica, patching([id], patch), send);
+}
+
+export function updateRows<Row extends Versioned>(
+  replica: Replica<Row>,
+  ids: string[],
+  patch: Patch<Row>,
+  send: Send<Row[]>,
+) {
+  return edit(replica, patching(ids, patch), send, (rows, askedAt) =>
+    rows.forEach((row) => replica.put(row, askedAt)),
+  );
+}
+
+export function deleteRows<Row extends Versioned>(
+  replica: Replica<Row>,
+  ids: string[],
+  send: Send<Row[]>,
+) {
+  return edit(
+    replica,
+    (rows) => ids.forEach((id) => rows.delete(id)),
+    send,
+    (rows) => rows.forEach((row) => replica.drop(row.id, row.version)),
+  );
 }
 
 export function deleteRow<Row extends Versioned>(
@@ -65,7 +106,7 @@ export function restoreRow<Row extends Versioned>(
   row: Row,
   send: Send<Row>,
 ) {
-  return edit(replica, (rows) => rows.set(row.id, row), send);
+  return editRow(replica, (rows) => rows.set(row.id, row), send);
 }
 
 /** The new row's event can come before the reply: `isSame` spots it, so that it never shows twice. */
@@ -80,12 +121,16 @@ export function createRow<Row extends Versioned>(
     const hasArrived = [...rows.values()].some((row) => !before.has(row.id) && isSame(row));
     if (!hasArrived) rows.set(draft.id, draft);
   };
-  return edit(replica, overlay, send);
+  return editRow(replica, overlay, send);
 }
 
 /** The identity of a row that the server has yet to make. */
 export function newDraft(): Versioned {
   return { id: `draft-${++draftCount}`, version: -1 };
+}
+
+export function isDraftId(id: string): boolean {
+  return id.startsWith('draft-');
 }
 
 export function isDraft(row: Versioned): boolean {

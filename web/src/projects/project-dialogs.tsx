@@ -6,13 +6,14 @@ import {
   CreateProjectDocument,
   UpdateProjectDocument,
   type ProjectFragment,
+  type ProjectStage,
   type Visibility,
 } from '../generated/graphql.ts';
 import { projects } from '../live/workspace.ts';
 import { PeopleList } from '../session/people-list.tsx';
 import { useViewer } from '../session/viewer.ts';
 import { FormDialog } from '../ui/dialog.tsx';
-import { optionsOf, SelectField, TextField } from '../ui/fields.tsx';
+import { FieldGrid, optionsOf, SelectField, TextField } from '../ui/fields.tsx';
 import type { FormValues } from '../ui/form.tsx';
 import { common } from '../ui/strings.ts';
 import { t } from './strings.ts';
@@ -52,6 +53,47 @@ export function NewProjectDialog() {
         required
       />
       <VisibilityField value={visibility} onChange={setVisibility} />
+    </FormDialog>
+  );
+}
+
+export function ProjectDetailsDialog({
+  project,
+  onClose,
+}: {
+  project: ProjectFragment;
+  onClose: () => void;
+}) {
+  const [stage, setStage] = useState(project.stage);
+  const save = async ({ text, optional }: FormValues) => {
+    const days = { startOn: optional('startOn'), dueOn: optional('dueOn') };
+    const input = { id: project.id, key: text('key'), stage, ...days };
+    projects.put((await mutate(UpdateProjectDocument, { input })).updateProject);
+  };
+  const stages = optionsOf<ProjectStage>(['PLANNED', 'ACTIVE', 'PAUSED', 'DONE'], t);
+  return (
+    <FormDialog title={t('details')} submitLabel={common('save')} onSubmit={save} onClose={onClose}>
+      <FieldGrid>
+        <TextField
+          label={t('key')}
+          hint={t('keyHint')}
+          name="key"
+          defaultValue={project.key}
+          maxLength={10}
+          autoComplete="off"
+          required
+        />
+        <SelectField label={t('stage')} options={stages} value={stage} onChange={setStage} />
+        {(['startOn', 'dueOn'] as const).map((name) => (
+          <TextField
+            key={name}
+            type="date"
+            label={t(name)}
+            name={name}
+            defaultValue={project[name] ?? ''}
+          />
+        ))}
+      </FieldGrid>
     </FormDialog>
   );
 }

@@ -9,12 +9,12 @@ import { deleteRow, updateRow } from '../live/edits.ts';
 import { projects } from '../live/workspace.ts';
 import { common } from '../ui/strings.ts';
 
-export function renameProject(id: string, name: string) {
+export function updateProject(id: string, fields: { name?: string; archived?: boolean }) {
   return updateRow(
     projects,
     id,
-    { name },
-    async () => (await mutate(UpdateProjectDocument, { input: { id, name } })).updateProject,
+    fields,
+    async () => (await mutate(UpdateProjectDocument, { input: { id, ...fields } })).updateProject,
   );
 }
 

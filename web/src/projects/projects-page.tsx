@@ -1,4 +1,5 @@
-import { Plus, SquareKanban } from 'lucide-react';
+import { useNavigate, useSearch } from '@tanstack/react-router';
+import { Archive, Plus, SquareKanban } from 'lucide-react';
 import { frameDialog } from '../frame/frame-state.ts';
 import { PageHeader } from '../frame/page.tsx';
 import { useViewer } from '../session/viewer.ts';
@@ -7,12 +8,20 @@ import { useKeys } from '../ui/keys.ts';
 import { EmptyState, Loaded } from '../ui/states.tsx';
 import { common } from '../ui/strings.ts';
 import { VirtualList } from '../ui/virtual-list.tsx';
-import { ProjectRow } from './project-row.tsx';
+import { ProjectRow, useProgress } from './project-row.tsx';
 import { t } from './strings.ts';
-import { useProjects } from './use-projects.tsx';
+import { useProjectList } from './use-projects.tsx';
 
 export function ProjectsPage() {
   const { canEdit } = useViewer();
+  const archived = Boolean(useSearch({ from: '/app/projects' }).archived);
+  const progress = useProgress(archived);
+  const navigate = useNavigate();
+  const toggle = () =>
+    void navigate({
+      to: '.',
+      search: (last) => ({ ...last, archived: archived ? undefined : 'yes' }),
+    });
   const create = () => frameDialog('newProject');
   useKeys({ c: canEdit && create });
   const createButton = canEdit && (
@@ -23,10 +32,18 @@ export function ProjectsPage() {
   );
   return (
     <>
-      <PageHeader title={common('projects')}>{createButton}</PageHeader>
-      <Loaded result={useProjects()}>
+      <PageHeader title={common('projects')}>
+        <Button variant="ghost" aria-pressed={archived} onClick={toggle}>
+          <Archive className="size-3.5" />
+          {t('archived')}
+        </Button>
+        {createButton}
+      </PageHeader>
+      <Loaded result={useProjectList(archived)}>
         {(projects) =>
-          projects.length === 0 ? (
+          projects.length === 0 && archived ? (
+            <EmptyState icon={Archive} title={t('noArchived')} description={t('noArchivedHint')} />
+          ) : projects.length === 0 ? (
             <EmptyState icon={SquareKanban} title={t('empty')} description={t('emptyHint')}>
               {createButton}
             </EmptyState>
@@ -34,7 +51,7 @@ export function ProjectsPage() {
             <VirtualList items={projects} estimatePx={41}>
               {(project) => (
                 <div className="border-b">
-                  <ProjectRow project={project} />
+                  <ProjectRow project={project} progress={progress?.get(project.id)} />
                 </div>
               )}
             </VirtualList>

@@ -9,6 +9,8 @@ interface InlineInputProps {
   onClose: () => void;
   /** Stays open and empties after Enter, for adding several things in a row. */
   repeats?: boolean;
+  /** The id of a `datalist` of suggestions. */
+  list?: string;
   className?: string;
 }
 
@@ -19,6 +21,7 @@ export function InlineInput({
   onCommit,
   onClose,
   repeats,
+  list,
   className,
 }: InlineInputProps) {
   const isClosed = useRef(false);
@@ -40,6 +43,7 @@ export function InlineInput({
       autoFocus
       aria-label={label}
       placeholder={label}
+      list={list}
       defaultValue={initial}
       className={clsx('control', className)}
       onFocus={(event) => event.target.select()}
