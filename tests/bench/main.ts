@@ -1,13 +1,14 @@
 // npm run bench [-- NAME…], where a name is a benchmark, or one part of it as in rounds:A.
 import { SetupError } from '#libs/programs';
 import { api } from './api/api.ts';
+import { board } from './board-screen.ts';
 import { runToEnd, startInstallation } from './installation.ts';
 import { describeMachine } from './machine.ts';
 import { rounds } from './rounds/rounds.ts';
 import { tokens } from './tokens.ts';
 
 /** Each has `parts` by name, and `run(installation, started, chosenParts)`, which prints its table. */
-const BENCHMARKS = { rounds, tokens, api };
+const BENCHMARKS = { rounds, tokens, api, board };
 
 const NAMES = Object.entries(BENCHMARKS).flatMap(([name, { parts }]) => [
   name,

@@ -2,7 +2,7 @@ import { strictEqual } from 'node:assert';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { atOnce, inTurn, timeMs } from '../figures.ts';
 
-const CARD = 'id columnId title description dueOn position version changedByRunId';
+const CARD = 'id key columnId title assigneeId labels dueOn position version changedByRunId';
 const PAGE = `query ($id: ID!, $after: String) { project(id: $id) { name columns { id name position }
   cards(first: 500, after: $after) { nodes { ${CARD} } totalCount pageInfo { hasNextPage endCursor } } } }`;
 const CHANGES = `subscription { workspaceEvents { changes { label card { ${CARD} } } } }`;
@@ -38,6 +38,7 @@ export const boards = {
       'Read the first 500 cards': () => timeMs(() => owner.query(PAGE, { id })),
       'Read the whole board': () => timeMs(async () => strictEqual(await readAll(owner, id), size)),
       'Read a board, by tool': () => timeMs(() => owner.callTool('project_read', { id })),
+      'Find cards across projects': () => timeMs(() => owner.callTool('card_list', { text: '.1' })),
       'Create a card': () => timeMs(() => create('New')),
       'Create a card, by tool': () => timeMs(() => owner.callTool('card_create', draft('New'))),
       'Move a card': () => timeMs(() => owner.mutate('moveCard', nextMove(), CARD)),

@@ -1,0 +1,105 @@
+import { chromium } from '@playwright/test';
+import { step } from '#libs/programs';
+import config from '../browser/playwright.config.ts';
+import { figure, inTurn, median, printTable } from './figures.ts';
+
+const SAMPLES = 7;
+const BATCH = 100;
+const FRAME_MS = 1000 / 60;
+
+async function fillBoard(owner, size) {
+  const { id } = await owner.mutate('createProject', { name: 'Launch' });
+  const draft = (at) => ({
+    title: `Card ${at} of the launch plan`,
+    columnId: ['To do', 'Doing', 'Done'][at % 3],
+    description: 'Some words. '.repeat(40),
+    assigneeId: at % 2 ? 'me' : null,
+    labels: [`area ${at % 7}`],
+    dueOn: `2027-03-${10 + (at % 19)}`,
+  });
+  await inTurn(size / BATCH, (batch) => {
+    const [first, ...more] = Array.from({ length: BATCH }, (_, at) => draft(batch * BATCH + at));
+    return owner.callTool('card_create', { projectId: id, ...first, more });
+  });
+  return id;
+}
+
+/** The clock's time at the first frame in which something matches the selector. */
+async function shownAt(page, selector) {
+  const found = (wanted) => document.querySelector(wanted) && Date.now();
+  return (await page.waitForFunction(found, selector)).jsonValue();
+}
+
+async function timeLoad(page, url, size) {
+  await page.goto('about:blank');
+  const startedMs = Date.now();
+  await page.goto(url, { waitUntil: 'commit' });
+  const usableMs = (await shownAt(page, '[data-card]')) - startedMs;
+  const wholeMs = (await shownAt(page, `[title$=" of ${size} cards done"]`)) - startedMs;
+  return { usableMs, wholeMs };
+}
+
+/** Carries a card back and forth over the others. Gives the time between frames. */
+async function timeDrag(page) {
+  const box = await page.locator('[data-card]').first().boundingBox();
+  await page.mouse.move(box.x + 100, box.y + 40);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 110, box.y + 60, { steps: 3 });
+  const frames = await page.evaluateHandle(() => {
+    const times = [];
+    const note = (time) => times.push(time) && requestAnimationFrame(note);
+    requestAnimationFrame(note);
+    return times;
+  });
+  for (const [x, y] of [[700, 500], [100, 400], [400, 100]]) {
+    await page.mouse.move(box.x + x, box.y + y, { steps: 60 });
+  }
+  await page.mouse.up();
+  const times = await frames.jsonValue();
+  return times.slice(1).map((time, at) => time - times[at]);
+}
+
+/** From sending the change to the frame that shows it in a tab that did not make it. */
+async function timeChange(page, owner, at) {
+  const id = await page.locator('[data-card]').first().getAttribute('data-card');
+  const title = `Changed ${at}`;
+  const shown = shownAt(page, `[aria-label="Select ${title}"]`);
+  // A change that follows another closely shares its batch. This times one that comes alone.
+  await page.waitForTimeout(200);
+  const startedMs = Date.now();
+  await owner.mutate('updateCard', { id, title });
+  return (await shown) - startedMs;
+}
+
+async function measure(browser, owner, size) {
+  const url = `${owner.url}/projects/${await fillBoard(owner, size)}`;
+  const context = await browser.newContext({ viewport: config.use.viewport, locale: 'en-US' });
+  await context.addCookies([{ name: 'COOKIE', value: owner.token, url: owner.url }]);
+  const page = await context.newPage();
+  const loads = await inTurn(SAMPLES, () => timeLoad(page, url, size));
+  const changes = await inTurn(3 * SAMPLES, (at) => timeChange(page, owner, at));
+  const gaps = await timeDrag(page);
+  await context.close();
+  return {
+    Cards: figure(size),
+    'Usable, ms': figure(median(loads.map((load) => load.usableMs))),
+    'All loaded, ms': figure(median(loads.map((load) => load.wholeMs))),
+    'Change seen, ms': figure(median(changes)),
+    'Drag, frames a second': figure((1000 * gaps.length) / gaps.reduce((sum, gap) => sum + gap)),
+    'Late frames': `${gaps.filter((gap) => gap > 1.5 * FRAME_MS).length} of ${gaps.length}`,
+  };
+}
+
+export const board = {
+  parts: { usual: 500, large: 5000 },
+  async run(installation, started, sizes) {
+    const browser = await chromium.launch(config.use.launchOptions);
+    started.defer(() => browser.close());
+    const rows = [];
+    for (const size of sizes) {
+      const owner = await installation.newTeam();
+      rows.push(await step(`Timing a board of ${size}`, () => measure(browser, owner, size)));
+    }
+    printTable('board: medians in Chromium', rows);
+  },
+};
