@@ -51,7 +51,11 @@ async function timeDrag(page) {
     requestAnimationFrame(note);
     return times;
   });
-  for (const [x, y] of [[700, 500], [100, 400], [400, 100]]) {
+  for (const [x, y] of [
+    [700, 500],
+    [100, 400],
+    [400, 100],
+  ]) {
     await page.mouse.move(box.x + x, box.y + y, { steps: 60 });
   }
   await page.mouse.up();
@@ -74,7 +78,8 @@ async function timeChange(page, owner, at) {
 async function measure(browser, owner, size) {
   const url = `${owner.url}/projects/${await fillBoard(owner, size)}`;
   const context = await browser.newContext({ viewport: config.use.viewport, locale: 'en-US' });
-  await context.addCookies([{ name: 'COOKIE', value: owner.token, url: owner.url }]);
+  const name = `rookery_session_${new URL(owner.url).port}`;
+  await context.addCookies([{ name, value: owner.token, url: owner.url }]);
   const page = await context.newPage();
   const loads = await inTurn(SAMPLES, () => timeLoad(page, url, size));
   const changes = await inTurn(3 * SAMPLES, (at) => timeChange(page, owner, at));

@@ -1,12 +1,13 @@
 import { AssertionError, deepStrictEqual } from 'node:assert';
 import { boards } from './requests/boards.ts';
 import { schedules } from './requests/schedules.ts';
+import { cards } from './requests/cards.ts';
 
 /**
  * Each has `requests`, `seed(person, today)`, which fills a new team and gives ids by name, and
  * `read(person)`, which gives the feature's part of the workspace as plain data.
  */
-const FEATURES = [boards, schedules];
+const FEATURES = [boards, cards, schedules];
 
 export type Request = {
   name: string;

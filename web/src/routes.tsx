@@ -69,11 +69,28 @@ const entryScreens = [
 
 const screens = [
   screen('/', HomePage),
-    createRoute({ getParentRoute: () => app, path: 'projects', validateSearch: searchOf('archived'),
-      component: lazy(() => import('./projects/projects-page.tsx'), 'ProjectsPage') }),
-    createRoute({ getParentRoute: () => app, path: 'projects/$projectId',
-      validateSearch: searchOf('view', 'group', 'sort', 'q', 'assignee', 'label', 'priority', 'due', 'state'),
-      component: lazy(() => import('./board/board-page.tsx'), 'BoardPage') }),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'projects',
+    validateSearch: searchOf('archived'),
+    component: lazy(() => import('./projects/projects-page.tsx'), 'ProjectsPage'),
+  }),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'projects/$projectId',
+    validateSearch: searchOf(
+      'view',
+      'group',
+      'sort',
+      'q',
+      'assignee',
+      'label',
+      'priority',
+      'due',
+      'state',
+    ),
+    component: lazy(() => import('./board/board-page.tsx'), 'BoardPage'),
+  }),
   screen(
     'card/$cardId',
     lazy(() => import('./board/card-redirect.tsx'), 'CardRedirect'),

@@ -29,7 +29,6 @@ function CardFacts({ card, className }: { card: CardFragment; className: string 
       ))}
       {dueOn && <DueBadge dueOn={dueOn} isDone={isDone} />}
       <ChecklistBadge card={card} />
-      {card.hasDescription && <TextAlignStart className="size-3.5 text-muted" />}
       {changedByRunId && (
         <Link
           to="/loopscope/$runId"
@@ -61,7 +60,7 @@ const looks = {
     slot: 'border-b',
     body: 'flex h-9 items-center gap-2 pr-2 pl-4 hover:bg-hover',
     title: 'min-w-24 flex-1 truncate after:inset-0 after:-outline-offset-2',
-    key: 'flex min-w-20 items-center',
+    key: 'flex min-w-24 items-center',
     facts: 'min-w-0 overflow-hidden @max-xl:hidden',
     end: 'min-w-14 justify-end',
   },
@@ -151,7 +150,7 @@ export const BoardCard = memo(function BoardCard(props: BoardCardProps) {
           'group relative select-none',
           classes.body,
           isSelected
-            ? 'border-info bg-info/8'
+            ? 'border-info bg-info/8!'
             : isOpen
               ? 'border-muted'
               : 'hover:border-line-strong',
@@ -163,6 +162,7 @@ export const BoardCard = memo(function BoardCard(props: BoardCardProps) {
         <span className={clsx('gap-1 text-xs text-muted tabular-nums', classes.key)}>
           {card.key}
           {card.priority && <PriorityMark priority={card.priority} />}
+          {card.hasDescription && <TextAlignStart className="size-3.5" />}
         </span>
         {isRenaming ? (
           <InlineInput

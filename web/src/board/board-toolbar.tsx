@@ -71,7 +71,7 @@ export function BoardToolbar({ labels }: { labels: string[] }) {
   const people = [{ value: NONE, label: t('unassigned') }, ...teammateOptions(useTeammates())];
   const urgency = [...optionsOf(priorities, t), { value: NONE, label: t('noPriority') }];
   return (
-    <div className="flex h-10 shrink-0 items-center gap-0.5 overflow-x-auto border-b px-3">
+    <div className="flex shrink-0 items-center gap-0.5 overflow-x-auto border-b px-3 py-1.5 md:flex-wrap">
       <IconButton
         icon={SquareKanban}
         label={t('boardView')}
@@ -93,17 +93,18 @@ export function BoardToolbar({ labels }: { labels: string[] }) {
       {isFiltered(view) && (
         <IconButton icon={X} label={t('clearFilters')} onClick={() => setView(noFilters)} />
       )}
-      <span className="ml-auto" />
-      <ViewSelect
-        name="group"
-        label={t('group_column')}
-        options={optionsOf(groupings, (by) => t(`group_${by}`))}
-      />
-      <ViewSelect
-        name="sort"
-        label={t('sort_manual')}
-        options={optionsOf(sortings, (by) => t(`sort_${by}`))}
-      />
+      <span className="ml-auto flex shrink-0 gap-0.5">
+        <ViewSelect
+          name="group"
+          label={t('group_column')}
+          options={optionsOf(groupings, (by) => t(`group_${by}`))}
+        />
+        <ViewSelect
+          name="sort"
+          label={t('sort_manual')}
+          options={optionsOf(sortings, (by) => t(`sort_${by}`))}
+        />
+      </span>
     </div>
   );
 }

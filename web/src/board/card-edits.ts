@@ -9,14 +9,7 @@ import {
   type ColumnFragment,
 } from '../generated/graphql.ts';
 import { offerUndo } from '../items/undo-edits.ts';
-import {
-  createRow,
-  deleteRows,
-  isDraft,
-  newDraft,
-  updateRow,
-  updateRows,
-} from '../live/edits.ts';
+import { createRow, deleteRows, isDraft, newDraft, updateRow, updateRows } from '../live/edits.ts';
 import { cards } from '../live/workspace.ts';
 import { common } from '../ui/strings.ts';
 import { cardsOf } from './board-data.ts';
@@ -121,5 +114,7 @@ export async function deleteCards(doomed: CardFragment[]): Promise<void> {
   );
   const [first, another] = deleted ?? [];
   if (!first) return;
-  offerUndo(another ? t('deletedCards', { count: ids.length }) : common('deleted', { name: first.title }));
+  offerUndo(
+    another ? t('deletedCards', { count: ids.length }) : common('deleted', { name: first.title }),
+  );
 }

@@ -45,7 +45,10 @@ function DayInput({ card, name, label }: FieldProps & { name: 'startOn' | 'dueOn
         aria-label={label}
         min={EARLIEST_DAY}
         max={LATEST_DAY}
-        className={clsx('peer h-7 rounded-md px-2 hover:bg-hover', !shown && 'not-focus-within:text-transparent')}
+        className={clsx(
+          'peer h-7 rounded-md px-2 hover:bg-hover',
+          !shown && 'not-focus-within:text-transparent',
+        )}
         value={shown}
         onBlur={() => setTyped(null)}
         onChange={({ target: { value, validity } }) => {
@@ -66,7 +69,11 @@ function DayField(props: FieldProps & { name: 'startOn' | 'dueOn' }) {
   const day = props.card[props.name];
   return (
     <Field {...props}>
-      {useCanEdit(props.card.projectId) ? <DayInput {...props} /> : <span className="px-2">{day ? formatDay(day) : common('none')}</span>}
+      {useCanEdit(props.card.projectId) ? (
+        <DayInput {...props} />
+      ) : (
+        <span className="px-2">{day ? formatDay(day) : common('none')}</span>
+      )}
     </Field>
   );
 }
@@ -99,9 +106,27 @@ export function CardFields({ card }: { card: CardFragment }) {
   }
   return (
     <dl className="grid grid-cols-[5.5rem_minmax(0,1fr)] text-soft">
-      <ChoiceField card={card} name="columnId" label={t('column')} options={places} onChange={(columnId) => moveCards([id], columnId)} />
-      <ChoiceField card={card} name="assigneeId" label={t('assignee')} options={[{ value: '', label: t('unassigned') }, ...people]} onChange={(chosen) => updateCard(id, { assigneeId: chosen || null })} />
-      <ChoiceField card={card} name="priority" label={t('priority')} options={[{ value: '', label: t('noPriority') }, ...optionsOf(priorities, t)]} onChange={(chosen) => updateCard(id, { priority: chosen || null })} />
+      <ChoiceField
+        card={card}
+        name="columnId"
+        label={t('column')}
+        options={places}
+        onChange={(columnId) => moveCards([id], columnId)}
+      />
+      <ChoiceField
+        card={card}
+        name="assigneeId"
+        label={t('assignee')}
+        options={[{ value: '', label: t('unassigned') }, ...people]}
+        onChange={(chosen) => updateCard(id, { assigneeId: chosen || null })}
+      />
+      <ChoiceField
+        card={card}
+        name="priority"
+        label={t('priority')}
+        options={[{ value: '', label: t('noPriority') }, ...optionsOf(priorities, t)]}
+        onChange={(chosen) => updateCard(id, { priority: chosen || null })}
+      />
       <DayField card={card} name="startOn" label={t('start')} />
       <DayField card={card} name="dueOn" label={t('due')} />
       <Field card={card} name="labels" label={t('labels')}>
