@@ -7,6 +7,7 @@ import type {
   ScheduleFragment,
 } from '../generated/graphql.ts';
 import { Replica, type Versioned } from './replica.ts';
+import { refresh } from './use-load.ts';
 
 export const projects = new Replica<ProjectFragment>();
 export const columns = new Replica<ColumnFragment>();
@@ -22,13 +23,18 @@ function apply<Row extends Versioned>(replica: Replica<Row>, id: string, row: Ro
 export function applyChange(change: LiveChangeFragment): void {
   switch (change.entityType) {
     case 'PROJECT':
+      refresh('cards');
       return apply(projects, change.entityId, change.project);
     case 'COLUMN':
+      refresh('cards');
       return apply(columns, change.entityId, change.column);
     case 'CARD':
+      refresh('cards');
       return apply(cards, change.entityId, change.card);
     case 'SCHEDULE':
       return apply(schedules, change.entityId, change.schedule);
+    case 'COMMENT':
+      return refresh('comments');
     default:
       return;
   }
