@@ -47,6 +47,11 @@ describe('keys', () => {
     await owner.mutate('moveCard', { id: 'WEB-1', columnId: columns[2].id, beforeId: 'WEB-2' });
     expect((await layout(owner, id))[2]).toEqual(['Done', 'one', 'two']);
     expect(await read('WEB-1', 'isDone')).toEqual({ isDone: true });
+    await tool('item_link', { id: 'WEB-1', toIds: ['WEB-2'] });
+    expect(await tool('item_related', { id: 'WEB-2' })).toMatchObject([{ label: 'one' }]);
+    await tool('item_delete', { ids: ['WEB-2'] });
+    await tool('item_restore', { ids: ['WEB-2'] });
+    expect((await tool('item_history', { id: 'WEB-2' })).changes[0].did).toMatch(/^Restored/);
     await expectCode(read('WEB-1', 'id', stranger), 'NOT_FOUND');
     await expectCode(read('WEB-99999999999', 'id'), 'NOT_FOUND');
   });

@@ -101,14 +101,6 @@ export function deleteRow<Row extends Versioned>(
   );
 }
 
-export function restoreRow<Row extends Versioned>(
-  replica: Replica<Row>,
-  row: Row,
-  send: Send<Row>,
-) {
-  return editRow(replica, (rows) => rows.set(row.id, row), send);
-}
-
 /** The new row's event can come before the reply: `isSame` spots it, so that it never shows twice. */
 export function createRow<Row extends Versioned>(
   replica: Replica<Row>,

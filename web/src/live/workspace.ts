@@ -23,7 +23,8 @@ function apply<Row extends Versioned>(replica: Replica<Row>, id: string, row: Ro
 export function applyChange(change: LiveChangeFragment): void {
   switch (change.entityType) {
     case 'PROJECT':
-      refresh('cards');
+      // A new key is part of every card's, and no change to a card tells of it.
+      refresh('cards', ...(change.fields.includes('key') ? [`board:${change.entityId}`] : []));
       return apply(projects, change.entityId, change.project);
     case 'COLUMN':
       refresh('cards');

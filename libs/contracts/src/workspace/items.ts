@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { byId, byIds, id, instant, text } from '../fields.ts';
+import { byIds, id, instant, text } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { page, pageInput } from '../pages.ts';
+import { cardRef } from './card-fields.ts';
 import { change, entityType } from './change-log.ts';
 
 /** What every kind of item has. */
@@ -33,7 +34,7 @@ export const findItems = operation({
   output: z.array(itemHead),
 });
 
-const someIds = z.object({ ids: byIds.shape.ids.min(1) });
+const someIds = z.object({ ids: z.array(cardRef).min(1).max(500) });
 
 const briefItem = (shown: ItemHead) => ({ id: shown.id, type: shown.type, label: shown.label });
 
@@ -118,7 +119,7 @@ export type Activity = z.infer<typeof activity>;
 /** The changes to an item and its links, the latest first, or only those to one field. */
 export const listActivity = operation({
   subject: 'workspace.item.activity',
-  input: z.object({ id, field: text(100).nullish(), ...pageInput }),
+  input: z.object({ id: cardRef, field: text(100).nullish(), ...pageInput }),
   output: page(activity),
   tool: {
     name: 'item_history',
@@ -148,7 +149,7 @@ export const MAX_RELATED = 500;
 /** What is linked to an item, what its content names, and what names it. The newest come first. */
 export const listRelated = operation({
   subject: 'workspace.item.related',
-  input: byId,
+  input: z.object({ id: cardRef }),
   output: z.array(related),
   tool: {
     name: 'item_related',
@@ -161,7 +162,11 @@ export const listRelated = operation({
 /** A link has no direction, and is seen by those who see both ends. Gives the ends in `toIds`. */
 export const linkItems = operation({
   subject: 'workspace.item.link',
-  input: z.object({ id, toIds: z.array(id).min(1).max(100), remove: z.boolean().nullish() }),
+  input: z.object({
+    id: cardRef,
+    toIds: z.array(cardRef).min(1).max(100),
+    remove: z.boolean().nullish(),
+  }),
   output: z.array(itemHead),
   tool: {
     name: 'item_link',

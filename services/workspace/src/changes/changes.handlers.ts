@@ -11,6 +11,7 @@ import {
 import { Handle } from '#libs/runtime';
 import { ActivityService } from './activity.service.ts';
 import { ChangesService } from './changes.service.ts';
+import { ItemRefs } from './item-refs.ts';
 import { ItemsService } from './items.service.ts';
 import { WorkspaceWrites } from './workspace-writes.ts';
 
@@ -21,6 +22,7 @@ export class ChangesHandlers {
     private readonly items: ItemsService,
     private readonly activity: ActivityService,
     private readonly writes: WorkspaceWrites,
+    private readonly refs: ItemRefs,
   ) {}
 
   @Handle(readChanges)
@@ -44,8 +46,9 @@ export class ChangesHandlers {
   }
 
   @Handle(listActivity)
-  listActivity(call: Call<typeof listActivity>) {
-    return this.activity.list(call);
+  async listActivity(call: Call<typeof listActivity>) {
+    const id = await this.refs.id(call.actor, call.input.id);
+    return this.activity.list({ ...call, input: { ...call.input, id } });
   }
 
   @Handle(closeRun)

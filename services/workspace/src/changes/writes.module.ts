@@ -1,11 +1,12 @@
 import { Module } from '@nestjs/common';
 import { Outbox } from '#libs/storage';
+import { ItemRefs } from './item-refs.ts';
 import { Kinds } from './kinds.ts';
 import { SqlWrites, WorkspaceWrites } from './workspace-writes.ts';
 
-/** Import it to inject `WorkspaceWrites`, `SqlWrites` or `Kinds`. */
+/** Import it to inject `WorkspaceWrites`, `SqlWrites`, `Kinds` or `ItemRefs`. */
 @Module({
-  providers: [Outbox, WorkspaceWrites, SqlWrites, Kinds],
-  exports: [WorkspaceWrites, SqlWrites, Kinds],
+  providers: [Outbox, WorkspaceWrites, SqlWrites, Kinds, ItemRefs],
+  exports: [WorkspaceWrites, SqlWrites, Kinds, ItemRefs],
 })
 export class WritesModule {}
