@@ -71,7 +71,7 @@ test.describe('west of UTC', () => {
     await page.goto(`/card/${id}`);
     await expect(page).toHaveURL(`${team.board}?card=${id}`);
     await expect(column(page, 'To do').locator('time')).toHaveText(/^Mar 1\b/);
-    await page.getByRole('complementary').getByLabel('Due').fill('2027-04-01');
+    await page.getByRole('complementary').getByLabel('Due', { exact: true }).fill('2027-04-01');
     await expect(column(page, 'To do').locator('time')).toHaveText(/^Apr 1\b/);
   });
 });
