@@ -10,7 +10,8 @@ import { runUntilSignalled } from './until-signalled.ts';
 
 const EMAIL = 'visitor@example.com';
 /** These belong to a real deployment, whose data and model the demo must never touch. */
-const NOT_FOR_DEMO = /^(LLM_.*|(DATABASE|NATS|REDIS)_URL|ROOKERY_(ADMIN_.*|BLOB_DIR|MASTER_KEY))$/;
+const NOT_FOR_DEMO =
+  /^(LLM_.*|(DATABASE|NATS|REDIS)_URL|ROOKERY_(ADMIN_.*|BLOB_DIR|S3_.*|MASTER_KEY))$/;
 
 await runUntilSignalled(async (started) => {
   const model = await startFakeModel({ journal: false });

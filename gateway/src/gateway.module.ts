@@ -3,6 +3,7 @@ import { APP_FILTER } from '@nestjs/core';
 import { provideBlobs } from '#libs/blobs';
 import { provideRedis } from '#libs/storage';
 import { Callers } from './callers/callers.ts';
+import { DownloadsController } from './files/downloads.controller.ts';
 import { FilesController } from './files/files.controller.ts';
 import { GraphqlController } from './graphql/graphql.controller.ts';
 import { GraphqlSockets } from './graphql/sockets.ts';
@@ -10,7 +11,7 @@ import { ErrorFilter } from './http/error.filter.ts';
 import { HealthController } from './http/health.controller.ts';
 
 @Module({
-  controllers: [GraphqlController, FilesController, HealthController],
+  controllers: [GraphqlController, FilesController, DownloadsController, HealthController],
   providers: [
     provideRedis,
     provideBlobs,

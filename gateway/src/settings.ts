@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { blobSettings } from '#libs/blobs';
 import { packagePath, sharedSettings, wholeNumber } from '#libs/runtime';
 
 const proxy = z.union([z.literal('loopback'), z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]);
 
 export const settings = z.object({
   REDIS_URL: sharedSettings.REDIS_URL,
-  ROOKERY_BLOB_DIR: sharedSettings.ROOKERY_BLOB_DIR,
+  ...blobSettings,
   ROOKERY_RATE_LIMIT: sharedSettings.ROOKERY_RATE_LIMIT,
   ROOKERY_HOST: z.string().default('127.0.0.1'),
   ROOKERY_PORT: wholeNumber(1, 65_535).default(7665),

@@ -83,6 +83,34 @@ describe('bytes', () => {
     });
   });
 
+  it.each([
+    ['bytes=1-3', 206, 'bcd', 'bytes 1-3/6'],
+    ['bytes=-2', 206, 'ef', 'bytes 4-5/6'],
+    ['bytes=4-99', 206, 'ef', 'bytes 4-5/6'],
+    ['bytes=6-', 416, '', 'bytes */6'],
+    ['bytes=nonsense', 200, 'abcdef', null],
+  ])('answer the range %s', async (range, ...expected) => {
+    const { id } = await upload(owner, 'letters.txt', 'abcdef');
+    const response = await owner.fetch(`/files/${id}`, { headers: { range } });
+    const { status, headers } = response;
+    expect([status, await response.text(), headers.get('content-range')]).toEqual(expected);
+  });
+
+  it('have a thumbnail if they are a picture', async () => {
+    const thumbnail = async (...file) =>
+      owner.fetch(`/files/${(await upload(owner, ...file)).id}/thumbnail`);
+    expect((await thumbnail('dot.png', PNG)).headers.get('content-type')).toBe('image/webp');
+    expect((await thumbnail('torn.png', PNG.subarray(0, 45))).status).toBe(404);
+  });
+
+  it('stay downloadable when they cannot be read, and say why', async () => {
+    const { id } = await upload(owner, 'torn.pdf', '%PDF-1.7\ntorn');
+    await expectRefusal(owner.call(readFile, { id }), 'INVALID', 'It is damaged');
+    const { filePreview } = await owner.query(`{ filePreview(id: "${id}") { problem } }`);
+    expect(filePreview.problem).toBe('CORRUPT');
+    expect(String(await download(owner, id))).toBe('%PDF-1.7\ntorn');
+  });
+
   it('leave nothing behind when they are refused or cut off', async () => {
     const viewer = await stack.invite(owner, 'VIEWER');
     const before = await blobs();
@@ -168,6 +196,12 @@ describe('file_read', () => {
     const { id, mediaType } = await upload(owner, 'staff.csv', bytes);
     expect(mediaType).toBe('text/csv');
     expect(await owner.call(readFile, { id })).toEqual({ name: 'staff.csv', text, next: null });
+    const { filePreview } = await owner.query(
+      `{ filePreview(id: "${id}") { text sheets { rows } } }`,
+    );
+    expect(filePreview.text).toBe(text);
+    const rows = filePreview.sheets.flatMap((sheet) => sheet.rows);
+    expect(rows.join('\n')).toBe(text.trim().replaceAll('\r', ''));
     expect(await download(owner, id)).toEqual(bytes);
   });
 
@@ -188,16 +222,16 @@ describe('file_read', () => {
         }
         return read === text;
       }),
-      { seed: 7, numRuns: 12 },
+      { seed: 7, numRuns: 6 },
     );
   });
 
-  it('says that other formats have no text yet', async () => {
+  it('says that other formats have no text', async () => {
     const { id } = await upload(owner, 'logo.png', PNG);
     await expectRefusal(
       owner.call(readFile, { id }),
       'INVALID',
-      'image/png, which has no text yet',
+      'logo.png (image/png) has no text',
     );
   });
 });

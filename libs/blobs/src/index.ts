@@ -1,3 +1,3 @@
-export { BlobStore, type StoredBlob } from './blob-store.ts';
-export { tooLarge } from './disk-store.ts';
+export { BlobStore, type ByteRange, type StoredBlob, storageFull, tooLarge } from './blob-store.ts';
 export { provideBlobs } from './provide-blobs.ts';
+export { blobSettings } from './settings.ts';

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { blobSettings } from '#libs/blobs';
 import { sharedSettings, wholeNumber } from '#libs/runtime';
 
-const { DATABASE_URL, ROOKERY_BLOB_DIR, ROOKERY_ALLOW_HOSTS, ROOKERY_RATE_LIMIT } = sharedSettings;
+const { DATABASE_URL, ROOKERY_ALLOW_HOSTS, ROOKERY_RATE_LIMIT } = sharedSettings;
 
 export const settings = z.object({
   DATABASE_URL,
-  ROOKERY_BLOB_DIR,
+  ...blobSettings,
   ROOKERY_ALLOW_HOSTS,
   ROOKERY_RATE_LIMIT,
   ROOKERY_LEASE_MS: wholeNumber(100, 3_600_000).default(7000),

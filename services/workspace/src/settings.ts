@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { blobSettings } from '#libs/blobs';
 import { emailAddress, modelKey, modelUrl, newPassword } from '#libs/contracts';
 import { findProvider, providers } from '#libs/models';
-import { sharedSettings } from '#libs/runtime';
+import { sharedSettings, wholeNumber } from '#libs/runtime';
 
 const MASTER_KEY_ERROR = 'must be 32 bytes in base64, such as `openssl rand -base64 32` prints';
 export const DEFAULT_PROVIDER = 'openai-compatible';
@@ -19,7 +20,8 @@ export const settings = z
   .object({
     DATABASE_URL: sharedSettings.DATABASE_URL,
     REDIS_URL: sharedSettings.REDIS_URL,
-    ROOKERY_BLOB_DIR: sharedSettings.ROOKERY_BLOB_DIR,
+    ...blobSettings,
+    ROOKERY_TEAM_STORAGE_MB: wholeNumber(1, 1_000_000_000).default(102_400),
     ROOKERY_ALLOW_HOSTS: sharedSettings.ROOKERY_ALLOW_HOSTS,
     ROOKERY_MASTER_KEY: z
       .string(MASTER_KEY_ERROR)

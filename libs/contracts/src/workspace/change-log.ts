@@ -11,6 +11,8 @@ export const entityType = z.enum([
   'FILE',
   'LINK',
   'SCHEDULE',
+  'FOLDER',
+  'ATTACHMENT',
 ]);
 export type EntityType = z.infer<typeof entityType>;
 

@@ -1,39 +1,156 @@
 import { z } from 'zod';
-import { byId, byIds, id, line } from '../fields.ts';
+import { byId, byIds, id, instant, line, nothing } from '../fields.ts';
 import { operation } from '../operation.ts';
+import { page, pageInput } from '../pages.ts';
 import { storedFile } from './run-support.ts';
 
-export const newFile = z.object({ name: line(255) });
+export const fileName = line(255);
 
-/** Records bytes that the gateway has put in the blob store. Only the uploader sees it at first. */
-export const createFile = operation({
-  subject: 'workspace.file.create',
-  input: newFile.extend({ blobKey: id, sizeBytes: z.int().min(0) }),
-  output: storedFile,
+/** Where files are kept. Without one, it is the caller's own files. */
+export const placeRef = z
+  .string()
+  .max(100)
+  .toLowerCase()
+  .describe('Folder or project id, "team" or "mine"');
+
+export const folder = z.object({
+  id,
+  name: z.string(),
+  /** As `placeRef`. Null at the top of someone else's own files. */
+  placeId: z.string().nullable(),
+  folderId: id.nullable(),
+  projectId: id.nullable(),
+  version: z.int(),
+  updatedAt: instant,
 });
+export type Folder = z.infer<typeof folder>;
+
+export const file = storedFile.extend({ ...folder.shape, versionCount: z.int() });
+export type File = z.infer<typeof file>;
+
+export const briefEntry = (entry: Folder) => ({ id: entry.id, name: entry.name });
 
 /** Those that the caller and its whole audience may read. */
 export const getFiles = operation({
   subject: 'workspace.file.get',
   input: byIds,
-  output: z.array(storedFile),
+  output: z.array(file),
 });
 
-/** For its uploader, and for an admin who sees it. */
+export const getFolders = operation({
+  subject: 'workspace.folder.get',
+  input: byIds,
+  output: z.array(folder),
+});
+
+const listing = z.object({ placeId: placeRef.nullish(), ...pageInput });
+
+export const listFiles = operation({
+  subject: 'workspace.file.list',
+  input: listing,
+  output: page(file),
+});
+
+export const listFolders = operation({
+  subject: 'workspace.folder.list',
+  input: listing,
+  output: page(folder),
+});
+
+export const browseFiles = operation({
+  subject: 'workspace.file.browse',
+  input: z.object({
+    placeId: placeRef.optional(),
+    attachedTo: id.optional(),
+    query: line(255).optional().describe('Find by name, anywhere'),
+    after: pageInput.after,
+  }),
+  output: z.object({ folders: z.array(folder), files: z.array(file), next: z.string().nullable() }),
+  tool: {
+    name: 'file_list',
+    description: "List a place's files and folders, or an item's attachments.",
+    effect: 'READ',
+    result: ({ folders, files, next }) => ({
+      folders: folders.map(briefEntry),
+      files: files.map((each) => ({
+        ...briefEntry(each),
+        bytes: each.sizeBytes,
+        versions: each.versionCount > 1 ? each.versionCount : undefined,
+      })),
+      after: next ?? undefined,
+    }),
+  },
+});
+
+/** Gives the last folder of each path. Those that exist already are used. */
+export const createFolders = operation({
+  subject: 'workspace.folder.create',
+  input: z.object({ paths: z.array(line(4000)).min(1).max(200), placeId: placeRef.nullish() }),
+  output: z.array(folder),
+  tool: {
+    name: 'folder_create',
+    description: 'Make folders from paths such as "a/b".',
+    effect: 'WRITE',
+    result: (folders) => folders.map(briefEntry),
+  },
+});
+
+export const updateFiles = operation({
+  subject: 'workspace.file.update',
+  input: z.object({
+    changes: z
+      .array(
+        z.object({
+          id,
+          name: fileName.nullish(),
+          placeId: placeRef.nullish(),
+          restoreVersion: z.int32().nullish(),
+        }),
+      )
+      .min(1)
+      .max(500),
+  }),
+  output: z.object({ files: z.array(file), folders: z.array(folder) }),
+  tool: {
+    name: 'file_update',
+    description: 'Rename or move files and folders.',
+    effect: 'WRITE',
+    result: ({ files, folders }) => [...folders, ...files].map(briefEntry),
+  },
+});
+
 export const deleteFile = operation({
   subject: 'workspace.file.delete',
   input: byId,
-  output: storedFile,
+  output: file,
 });
 
-/** INVALID for a file that is not plain text. */
-export const readFile = operation({
-  subject: 'workspace.file.read',
-  input: z.object({ id, offset: z.int().min(0).nullish() }),
-  output: z.object({ name: z.string(), text: z.string(), next: z.int().nullable() }),
+/** Whoever sees the item can then read the files. Gives all that it now holds. */
+export const attachFiles = operation({
+  subject: 'workspace.attachment.set',
+  input: z.object({
+    itemId: id,
+    fileIds: z.array(id).min(1).max(100),
+    detach: z.boolean().nullish(),
+  }),
+  output: z.array(file),
   tool: {
-    name: 'file_read',
-    description: "Read an attached file's text. For the next page, pass `next` as `offset`.",
-    effect: 'READ',
+    name: 'file_attach',
+    description: 'Attach files to a card or other item, whose readers can then open them.',
+    effect: 'WRITE',
+    result: (files) => files.map(briefEntry),
   },
+});
+
+/** Oldest first, for those of the items that the caller may see. */
+export const listAttachments = operation({
+  subject: 'workspace.attachment.list',
+  input: z.object({ itemIds: byIds.shape.ids }),
+  output: z.array(file.extend({ itemId: id })),
+});
+
+export const readStorage = operation({
+  subject: 'workspace.storage.read',
+  input: nothing,
+  output: z.object({ usedBytes: z.number(), quotaBytes: z.number() }),
 });

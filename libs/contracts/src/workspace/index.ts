@@ -6,6 +6,7 @@ export * from './items.ts';
 export * from './undo.ts';
 export * from './projects.ts';
 export * from './people.ts';
+export * from './file-content.ts';
 export * from './files.ts';
 export * from './inbox.ts';
 export * from './models.ts';

@@ -1,25 +1,58 @@
 import { Controller } from '@nestjs/common';
-import { type Call, createFile, deleteFile, getFiles, readFile, shareFiles } from '#libs/contracts';
+import {
+  attachFiles,
+  browseFiles,
+  type Call,
+  createFolders,
+  deleteFile,
+  getFiles,
+  getFolders,
+  listAttachments,
+  listFiles,
+  listFileVersions,
+  listFolders,
+  shareFiles,
+  updateFiles,
+} from '#libs/contracts';
 import { Handle } from '#libs/runtime';
+import { AttachmentsService } from './attachments.service.ts';
+import { BrowserService } from './browser.service.ts';
 import { FilesService } from './files.service.ts';
+import { OrganiserService } from './organiser.service.ts';
+import { FILES, FOLDERS } from './rows.ts';
 
 @Controller()
 export class FilesHandlers {
-  constructor(private readonly files: FilesService) {}
-
-  @Handle(createFile)
-  createFile(call: Call<typeof createFile>) {
-    return this.files.create(call);
-  }
+  constructor(
+    private readonly attachments: AttachmentsService,
+    private readonly browser: BrowserService,
+    private readonly files: FilesService,
+    private readonly organiser: OrganiserService,
+  ) {}
 
   @Handle(getFiles)
   getFiles(call: Call<typeof getFiles>) {
     return this.files.get(call.actor, call.input.ids);
   }
 
-  @Handle(deleteFile)
-  deleteFile(call: Call<typeof deleteFile>) {
-    return this.files.delete(call);
+  @Handle(getFolders)
+  getFolders(call: Call<typeof getFolders>) {
+    return this.files.getFolders(call.actor, call.input.ids);
+  }
+
+  @Handle(listFiles)
+  listFiles(call: Call<typeof listFiles>) {
+    return this.files.list(call.actor, FILES, call.input);
+  }
+
+  @Handle(listFolders)
+  listFolders(call: Call<typeof listFolders>) {
+    return this.files.list(call.actor, FOLDERS, call.input);
+  }
+
+  @Handle(listFileVersions)
+  listFileVersions(call: Call<typeof listFileVersions>) {
+    return this.files.versions(call);
   }
 
   @Handle(shareFiles)
@@ -27,8 +60,33 @@ export class FilesHandlers {
     return this.files.share(call);
   }
 
-  @Handle(readFile)
-  readFile(call: Call<typeof readFile>) {
-    return this.files.read(call);
+  @Handle(browseFiles)
+  browseFiles(call: Call<typeof browseFiles>) {
+    return this.browser.browse(call);
+  }
+
+  @Handle(createFolders)
+  createFolders(call: Call<typeof createFolders>) {
+    return this.organiser.createFolders(call);
+  }
+
+  @Handle(updateFiles)
+  updateFiles(call: Call<typeof updateFiles>) {
+    return this.organiser.update(call);
+  }
+
+  @Handle(deleteFile)
+  deleteFile(call: Call<typeof deleteFile>) {
+    return this.organiser.delete(call);
+  }
+
+  @Handle(attachFiles)
+  attachFiles(call: Call<typeof attachFiles>) {
+    return this.attachments.set(call);
+  }
+
+  @Handle(listAttachments)
+  listAttachments(call: Call<typeof listAttachments>) {
+    return this.attachments.list(call.actor, call.input.itemIds);
   }
 }

@@ -1,24 +1,33 @@
 import { Module } from '@nestjs/common';
-import { BlobStore, provideBlobs } from '#libs/blobs';
-import { Kinds } from '../changes/kinds.ts';
+import { provideBlobs } from '#libs/blobs';
 import { WritesModule } from '../changes/writes.module.ts';
+import { ArchiveService } from './archive.service.ts';
+import { AttachmentsService } from './attachments.service.ts';
+import { BlobLedger } from './blob-ledger.ts';
+import { BrowserService } from './browser.service.ts';
+import { ContentsHandlers } from './contents.handlers.ts';
+import { ContentsService } from './contents.service.ts';
+import { FileKinds } from './file-kinds.ts';
 import { FilesHandlers } from './files.handlers.ts';
-import { fileKind, FilesService } from './files.service.ts';
+import { FilesService } from './files.service.ts';
+import { OrganiserService } from './organiser.service.ts';
+import { UploadsService } from './uploads.service.ts';
 
 @Module({
   imports: [WritesModule],
-  controllers: [FilesHandlers],
-  providers: [provideBlobs, FilesService],
-  exports: [FilesService],
+  controllers: [FilesHandlers, ContentsHandlers],
+  providers: [
+    provideBlobs,
+    ArchiveService,
+    AttachmentsService,
+    BlobLedger,
+    BrowserService,
+    ContentsService,
+    FileKinds,
+    FilesService,
+    OrganiserService,
+    UploadsService,
+  ],
+  exports: [FilesService, AttachmentsService],
 })
-export class FilesModule {
-  constructor(kinds: Kinds, blobs: BlobStore) {
-    kinds.add({
-      ...fileKind,
-      async purging(db, ids) {
-        const files = await fileKind.load(db, ids);
-        return () => Promise.all(files.map((file) => blobs.delete(file.blobKey)));
-      },
-    });
-  }
-}
+export class FilesModule {}

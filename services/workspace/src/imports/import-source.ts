@@ -1,8 +1,9 @@
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import iconv from 'iconv-lite';
 import { AppError } from '#libs/contracts';
-import { encodingOf, readHead } from '../files/file-content.ts';
+import { decodeText } from '#libs/documents';
+
+const HEAD_BYTES = 200_000;
 
 type Bytes = { name: string; sizeBytes: number; stream(): Readable };
 
@@ -20,7 +21,6 @@ export type ImportSource = Bytes & {
 
 export async function openSource(file: Bytes): Promise<ImportSource> {
   const head = await readHead(file.stream());
-  const encoding = encodingOf(head);
   const bytes = async (maxMegabytes: number) => {
     if (file.sizeBytes <= maxMegabytes * 2 ** 20) return buffer(file.stream());
     const message = `${file.name} is over the limit of ${maxMegabytes} MB for its format. Split it.`;
@@ -29,8 +29,18 @@ export async function openSource(file: Bytes): Promise<ImportSource> {
   return {
     ...file,
     head,
-    headText: encoding ? iconv.decode(head, encoding) : '',
+    headText: (await decodeText(head)) ?? '',
     bytes,
-    text: async (maxMegabytes) => iconv.decode(await bytes(maxMegabytes), encoding ?? 'utf-8'),
+    text: async (maxMegabytes) => (await decodeText(await bytes(maxMegabytes))) ?? '',
   };
+}
+
+async function readHead(bytes: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let sizeBytes = 0;
+  for await (const chunk of bytes) {
+    chunks.push(chunk);
+    if ((sizeBytes += chunk.length) >= HEAD_BYTES) break;
+  }
+  return Buffer.concat(chunks);
 }

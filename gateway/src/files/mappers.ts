@@ -1,0 +1,1 @@
+export type { File, FileVersion, Folder } from '#libs/contracts';

@@ -1,0 +1,120 @@
+import { randomBytes } from 'node:crypto';
+import { Readable } from 'node:stream';
+import iconv from 'iconv-lite';
+import { docx, pdf, pptx, xlsx } from './documents.spec.support.ts';
+import { decodeText, mediaTypeOf, readDocument } from './index.ts';
+import { sheetOfCsv } from './readers/csv.ts';
+
+async function read(name, content, limits) {
+  const bytes = Buffer.from(content);
+  const mediaType = await mediaTypeOf(bytes, name);
+  const open = (length) => Readable.from([bytes.subarray(0, length)]);
+  return readDocument({ mediaType, sizeBytes: bytes.length, open }, limits);
+}
+
+describe('text', () => {
+  it.each([
+    ['gbk', '张伟,财务'],
+    ['gbk', 'BMI,姓名\n22,张伟\n'],
+    ['gbk', `${'id,name\n'.repeat(40_000)}1,张伟\n2,财务部门\n`],
+    ['gbk', `编号,金额\n${'1,20.5\n'.repeat(2000)}`],
+    ['utf8', 'BMI,age\n22,30\n'],
+    ['utf8', 'MZ,Mozambique\n'],
+    ['utf16le', 'name,city\nJosé,Zürich\n'],
+    ['utf16be', '姓名,部门\r\n张伟,财务\r\n'],
+    ['cp1252', 'name,city\nJosé,Zürich\n'],
+    ['cp1252', 'Größe;Preis\nMüller;5 €\n'],
+    ['cp1251', 'Имя;Город\nИван;Москва\n'],
+    ['cp932', '名前,部署\n田中,営業\n'],
+    ['big5', '姓名,部門\n張偉,財務\n'],
+    ['cp949', '이름,부서\n김철수,영업\n'],
+  ])('is read from %s with no byte-order mark (%#)', async (encoding, text) => {
+    const bytes = iconv.encode(text, encoding);
+    expect(await mediaTypeOf(bytes, 'data.csv')).toBe('text/csv');
+    expect(await decodeText(bytes)).toBe(text);
+  });
+});
+
+describe('a table', () => {
+  const ROWS = [
+    ['item', 'price'],
+    ['tea', '1,50'],
+    ['two\nlines', '007'],
+  ];
+  it.each([
+    ['commas', 'item,price\r\ntea,"1,50"\r\n"two\r\nlines",007\r\n', ROWS],
+    ['semicolons', 'item;price\ntea;1,50\n"two\nlines";007', ROWS],
+    ['tabs', 'item\tprice\rtea\t1,50\r"two\rlines"\t007\r', ROWS],
+    ['a sep= line', 'sep=|\nitem|price\ntea|1,50\n"two\nlines"|007\n', ROWS],
+    [
+      'a title',
+      'Prices, May\n\nitem;price\ntea;1,50\n"two\nlines";007\n',
+      [['Prices, May'], ...ROWS],
+    ],
+    ['one column', 'name\nAda\n', [['name'], ['Ada']]],
+  ])('is read from CSV with %s', (_, text, rows) => {
+    expect(sheetOfCsv(text).rows).toEqual(rows);
+  });
+
+  it('is cut for its preview, and counted whole', () => {
+    const sheet = sheetOfCsv('a,b\n'.repeat(5000));
+    expect([sheet.rows.length, sheet.rowCount]).toEqual([1000, 5000]);
+  });
+});
+
+describe('a document', () => {
+  const CELLS = [['张伟', 0.1 + 0.2, { date: 46_447 }]];
+  it.each([
+    ['a.pdf', pdf('下周核对合同'), { text: '下周核对合同' }],
+    [
+      'a.docx',
+      docx('Q1 &amp; 合同', ['a', 'b']),
+      {
+        text: expect.stringMatching(/^Q1 & 合同\s+\| a +\| b/),
+        html: expect.stringContaining('<td>'),
+      },
+    ],
+    [
+      'a.xlsx',
+      xlsx('Staff', CELLS),
+      { text: '# Staff\n张伟,0.3,2027-03-01', sheets: [{ rows: [['张伟', '0.3', '2027-03-01']] }] },
+    ],
+    ['a.pptx', pptx('One', 'Two', 'Smile'), { text: '# Slide 1\nOne\n\n# Slide 2\nTwo\nSmile' }],
+    [
+      'a.html',
+      '<style>p{}</style><h1>Hi</h1><script>no()</script><p>a&lt;b',
+      { text: 'Hi\n\na<b' },
+    ],
+  ])('%s gives its text', async (name, bytes, expected) => {
+    expect(await read(name, bytes)).toMatchObject(expected);
+  });
+
+  const lockedOffice = Buffer.concat([
+    Buffer.from('d0cf11e0a1b11ae1', 'hex'),
+    Buffer.alloc(600),
+    Buffer.from('EncryptedPackage', 'utf16le'),
+  ]);
+  const unpacksTo350Mb = docx(randomBytes(500_000).toString('hex'));
+  unpacksTo350Mb.writeUInt32LE(350e6, unpacksTo350Mb.lastIndexOf('PK\x01\x02') + 24);
+
+  it.each([
+    ['CORRUPT', 'a.pdf', '%PDF-1.7\nnothing more'],
+    ['CORRUPT', 'a.docx', docx('cut short').subarray(0, 200)],
+    ['ENCRYPTED', 'a.pdf', pdf('secret', { locked: true })],
+    ['ENCRYPTED', 'a.xlsx', lockedOffice],
+    ['TOO_LARGE', 'a.docx', unpacksTo350Mb],
+    ['NO_TEXT', 'a.pdf', pdf('')],
+    ['UNSUPPORTED', 'a.zip', docx('only a zip')],
+  ])('is %s (%s)', async (problem, name, bytes) => {
+    expect(await read(name, bytes)).toEqual({ problem });
+  });
+
+  it('is given up on past the limits of memory and time', async () => {
+    const swollen = docx('x</w:t></w:r><w:r><w:t>'.repeat(400_000));
+    const problems = [
+      await read('a.docx', swollen, { memoryMb: 128, timeoutMs: 50_000 }),
+      await read('a.docx', swollen, { memoryMb: 768, timeoutMs: 1 }),
+    ];
+    expect(problems).toEqual([{ problem: 'TOO_LARGE' }, { problem: 'TOO_SLOW' }]);
+  });
+});

@@ -1,0 +1,45 @@
+import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
+
+/** What Windows and Excel save in. Rarer code pages are left out: they win wrongly on short files. */
+const includeEncodings = [
+  'utf-8',
+  'utf-8-sig',
+  'utf-16',
+  'utf-16-le',
+  'utf-16-be',
+  'utf-32',
+  'gb18030',
+  'big5',
+  'cp932',
+  'cp949',
+  'cp1251',
+  'cp1252',
+];
+const EVIDENCE_BYTES = 100_000;
+/** In Latin-1, with the byte after it. Later bytes of a character are all 0x30 or more. */
+const NON_ASCII_WORD = /[A-Za-z]{0,12}[\x80-\xff][\x30-\xff]*[^]?/g;
+
+/** Null for bytes that are not text. */
+export function encodingOf(bytes: Buffer): string | null {
+  const [best] = chardet.detectAll(evidenceIn(bytes), { includeEncodings, compatNames: false });
+  return best?.encoding?.replace(/-sig$/, '') ?? null;
+}
+
+export function decode(bytes: Buffer): string | null {
+  const encoding = encodingOf(bytes);
+  return encoding === null ? null : iconv.decode(bytes, encoding);
+}
+
+/**
+ * ASCII says nothing of the encoding. It drowns the few names in a table of numbers, and can look
+ * like a signature, as `BMI,` does a bitmap's. With NULs, which are UTF-16 or no text, all counts.
+ */
+function evidenceIn(bytes: Buffer): Buffer {
+  if (bytes.includes(0)) return bytes;
+  let words = '';
+  for (const [word] of bytes.toString('latin1').matchAll(NON_ASCII_WORD)) {
+    if ((words += word).length > EVIDENCE_BYTES) break;
+  }
+  return Buffer.from(words.replace(/^[A-Za-z]/, ' $&'), 'latin1');
+}

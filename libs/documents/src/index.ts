@@ -1,0 +1,10 @@
+export type { Content, Problem, Reading, Sheet } from './content.ts';
+export { HEAD_BYTES, isText, mediaTypeOf } from './media-type.ts';
+export { readDocument } from './read-document.ts';
+export { makeThumbnail } from './thumbnail.ts';
+
+/** Text from bytes in whatever encoding they were saved. Null for bytes that are not text. */
+export async function decodeText(bytes: Buffer): Promise<string | null> {
+  const { decode } = await import('./encoding.ts');
+  return decode(bytes);
+}

@@ -1,0 +1,56 @@
+// Node runs this file and its imports with types stripped, so they import no lib and use no enum.
+import { Worker } from 'node:worker_threads';
+import { type Content, MAX_TEXT_LENGTH, type Reading, Unreadable } from './content.ts';
+import { DOCX, isText, PDF, PPTX, XLSX } from './media-type.ts';
+
+export type Job = {
+  bytes: Buffer;
+  mediaType: string;
+  /** The bytes are only the start of the file. */
+  partial: boolean;
+  memoryMb: number;
+};
+type Reader = { read(bytes: Buffer, mediaType: string): Content | Promise<Content> };
+
+const MAX_HTML_LENGTH = 5_000_000;
+
+/** The heap limit does not count buffers, and the main thread may be too busy to look. */
+const WATCHDOG = `
+  const { maxBytes, parent } = require('node:worker_threads').workerData;
+  setInterval(() => {
+    if (process.memoryUsage.rss() > maxBytes || process.ppid !== parent) process.kill(process.pid, 'SIGKILL');
+  }, 20);`;
+
+function loadReader(mediaType: string): Promise<Reader> {
+  switch (mediaType) {
+    case PDF:
+      return import('./readers/pdf.ts');
+    case DOCX:
+      return import('./readers/docx.ts');
+    case XLSX:
+      return import('./readers/xlsx.ts');
+    case PPTX:
+      return import('./readers/pptx.ts');
+    default:
+      return import('./readers/text.ts');
+  }
+}
+
+async function read({ bytes, mediaType, partial }: Job): Promise<Reading> {
+  const reader = await loadReader(mediaType);
+  try {
+    const content = await reader.read(bytes, mediaType);
+    if (!isText(mediaType) && !content.text.trim() && !content.html) return { problem: 'NO_TEXT' };
+    const truncated = partial || content.text.length > MAX_TEXT_LENGTH;
+    const html = (content.html?.length ?? 0) > MAX_HTML_LENGTH ? undefined : content.html;
+    return { ...content, html, text: content.text.slice(0, MAX_TEXT_LENGTH), truncated };
+  } catch (error) {
+    return { problem: error instanceof Unreadable ? error.problem : 'CORRUPT' };
+  }
+}
+
+process.on('message', (job: Job) => {
+  const workerData = { maxBytes: job.memoryMb * 2 ** 20, parent: process.ppid };
+  new Worker(WATCHDOG, { eval: true, workerData }).unref();
+  void read(job).then((reading) => process.send?.(reading));
+});

@@ -1,0 +1,42 @@
+import Papa from 'papaparse';
+import readWorkbook from 'read-excel-file/node';
+import type { Content } from '../content.ts';
+import { checkPackage } from './office.ts';
+import { SheetBuilder } from './sheet.ts';
+
+const MAX_SHEETS = 20;
+/** Excel shows this many, which hides the noise in 0.1 + 0.2. */
+const DIGITS = 15;
+
+export async function read(bytes: Buffer): Promise<Content> {
+  checkPackage(bytes);
+  const workbook = await readWorkbook(bytes, { trim: false });
+  const tables = workbook.map(({ sheet, data }) => ({
+    name: sheet,
+    rows: data.map((row) => row.map(cellText)),
+  }));
+  const text = tables
+    .map(({ name, rows }) => `# ${name}\n${Papa.unparse(rows, { newline: '\n' })}`)
+    .join('\n\n');
+  const sheets = tables.slice(0, MAX_SHEETS).map(({ name, rows }) => {
+    const builder = new SheetBuilder(name);
+    for (const row of rows) builder.add(row);
+    return builder.sheet;
+  });
+  return { text, sheets };
+}
+
+function cellText(value: unknown): string {
+  if (value instanceof Date) return dateText(value);
+  if (typeof value === 'number') return String(Number(value.toPrecision(DIGITS)));
+  if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
+  return typeof value === 'string' ? value : '';
+}
+
+/** A cell has no zone. A time with no day is stored as one on a day before 1900. */
+function dateText(date: Date): string {
+  const rounded = new Date(Math.round(date.getTime() / 1000) * 1000);
+  const [day = '', time = ''] = rounded.toISOString().slice(0, 19).split('T');
+  if (day.startsWith('1899-12-3')) return time;
+  return time === '00:00:00' ? day : `${day} ${time}`;
+}

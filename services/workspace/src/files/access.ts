@@ -1,0 +1,68 @@
+import type { Actor } from '#libs/contracts';
+import { readersOf, seesProject } from '../boards/access.ts';
+import type { AnyKind } from '../changes/kind.ts';
+import { type Kinds, tableOf } from '../changes/kinds.ts';
+import { Prisma } from '../generated/client.ts';
+
+export function isAlone(actor: Actor): boolean {
+  return actor.audience?.kind !== 'team' && readersOf(actor).length === 1;
+}
+
+function inTeam({ teamId, userId }: Actor): Prisma.Sql {
+  return Prisma.sql`i.team_id = ${teamId}::uuid AND EXISTS (
+    SELECT FROM workspace.memberships WHERE team_id = ${teamId}::uuid AND user_id = ${userId}::uuid)`;
+}
+
+/** A condition on a file or folder `i`: the whole audience sees the place that it is kept in. */
+export function seesPlace(actor: Actor): Prisma.Sql {
+  return Prisma.sql`(${inTeam(actor)} AND CASE
+    WHEN i.owner_id IS NOT NULL THEN i.owner_id = ${actor.userId}::uuid AND ${isAlone(actor)}
+    WHEN i.project_id IS NOT NULL THEN ${seesProject(actor, 'i.project_id')}
+    ELSE true END)`;
+}
+
+/** Those who only read a file through a conversation or an attachment cannot change it. */
+export function mayChange(actor: Actor): Prisma.Sql {
+  return seesPlace({ ...actor, audience: undefined });
+}
+
+/** The one access rule for reading a file `i`: by its place, a conversation or an attachment. */
+export function mayRead(actor: Actor, kinds: Kinds): Prisma.Sql {
+  return Prisma.sql`(${inTeam(actor)} AND (
+    ${seesPlace(actor)}
+    OR NOT EXISTS (
+      SELECT FROM workspace.memberships audience
+      WHERE team_id = i.team_id AND user_id IS DISTINCT FROM i.owner_id
+        AND (${actor.audience?.kind === 'team'} OR user_id = ANY(${readersOf(actor)}::uuid[]))
+        AND NOT EXISTS (
+          SELECT FROM workspace.file_readers WHERE file_id = i.id AND user_id = audience.user_id))
+    OR EXISTS (
+      SELECT FROM workspace.attachments held
+      WHERE held.file_id = i.id AND held.deleted_at IS NULL
+        AND ${holderMeets(kinds, (kind) => kind.visible(actor))})))`;
+}
+
+export function canHold(kind: AnyKind): boolean {
+  return !kind.part && kind.entityType !== 'FILE' && kind.entityType !== 'FOLDER';
+}
+
+/** A condition on an attachment `held`, from one on its item. OFFSET keeps each a look-up by id. */
+export function holderMeets(kinds: Kinds, condition: (kind: AnyKind) => Prisma.Sql): Prisma.Sql {
+  const each = kinds
+    .all()
+    .filter(canHold)
+    .map(
+      (kind) => Prisma.sql`EXISTS (
+        SELECT FROM ${tableOf(kind)} i WHERE i.id = held.item_id AND (${condition(kind)}) OFFSET 0)`,
+    );
+  return Prisma.sql`(${Prisma.join(each, ' OR ')})`;
+}
+
+/** A condition on a file or folder `i`: neither it nor anything that holds it is in the trash. */
+export const OUT_OF_TRASH = Prisma.raw(`(i.deleted_at IS NULL
+  AND NOT EXISTS (SELECT FROM workspace.projects WHERE id = i.project_id AND deleted_at IS NOT NULL)
+  AND (i.folder_id IS NULL OR NOT EXISTS (
+    WITH RECURSIVE above AS (
+      SELECT folder_id, deleted_at FROM workspace.folders WHERE id = i.folder_id
+      UNION SELECT f.folder_id, f.deleted_at FROM workspace.folders f JOIN above ON f.id = above.folder_id)
+    SELECT FROM above WHERE deleted_at IS NOT NULL)))`);
