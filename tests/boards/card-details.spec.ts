@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { createAgent, deleteAgent, listAgents, saveComment } from '#libs/contracts';
+import { createAgent, deleteAgent, listAgents, purgeItems, saveComment } from '#libs/contracts';
 import { startStack } from '#libs/testing';
 import { service as gateway } from '../../gateway/src/index.ts';
 import { service as agentLoop } from '../../services/agent-loop/src/index.ts';
@@ -36,7 +36,7 @@ async function newCard(input = {}, project = {}) {
 }
 
 describe('keys', () => {
-  it('are numbered without gaps when cards are made at once, and name a card anywhere', async () => {
+  it('count up when cards are made at once, and name a card anywhere', async () => {
     const { id, columns } = await newProject(owner, { key: 'web' });
     const made = await Promise.all(
       [...'abcde'].map((title) => tool('card_create', { projectId: id, title })),
@@ -62,7 +62,11 @@ describe('keys', () => {
     expect(await read('OLD-1', 'id key')).toEqual({ id, key: 'NEW-1' });
     await stack.sql('DELETE FROM workspace.cards WHERE id = $1', [id]);
     expect((await tool('card_create', { projectId, title: 'b' })).key).toBe('NEW-2');
-    await stack.sql('DELETE FROM workspace.projects WHERE id = $1', [projectId]);
+    await byId(owner, 'deleteProject', projectId);
+    await owner.call(purgeItems, { ids: [projectId] });
+    const sequences = 'SELECT FROM pg_sequences WHERE sequencename LIKE $1';
+    expect(await stack.sql(sequences, [`%${projectId.slice(-12)}`])).toEqual([]);
+    await expectCode(addCards(owner, projectId, ['c']), 'NOT_FOUND');
     await expectCode(newProject(owner, { key: 'OLD' }), 'CONFLICT');
     await newProject(stranger, { key: 'OLD' });
   });

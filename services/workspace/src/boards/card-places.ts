@@ -2,6 +2,7 @@ import { type Actor, notFound, type Project } from '#libs/contracts';
 import type { Revision, Work } from '../changes/items.ts';
 import { Prisma } from '../generated/client.ts';
 import { maySee, requireOpen } from './access.ts';
+import { nextCardNumber } from './card-numbers.ts';
 import { placeAt, positionsBetween } from './positions.ts';
 import { CARD, type CardRow } from './rows.ts';
 
@@ -9,17 +10,18 @@ type ColumnEnd = Pick<Project, 'key' | 'archived' | 'visibility' | 'memberIds'> 
   columnId: string;
   /** The position of the column's lowest card. */
   last: string | null;
-  firstNumber: number;
+  number: number;
 };
 
 /**
- * The end of a column, by default the first, and numbers for `count` new cards, in one statement.
+ * The end of a column, by default the first, and a number for a new card, in one statement.
  * It checks access and keeps the column from being deleted, but locks no board: cards that are made
  * at once share a position, and their ids order them.
  */
 export async function reserveEnd(
   { tx, actor }: Work,
-  { projectId, columnId, count }: { projectId: string; columnId?: string; count: number },
+  projectId: string,
+  columnId?: string,
 ): Promise<ColumnEnd> {
   const [end] = await tx.$queryRaw<ColumnEnd[]>`
     WITH place AS (
@@ -30,13 +32,8 @@ export async function reserveEnd(
       FROM workspace.columns l JOIN workspace.projects p ON p.id = l.project_id
       WHERE p.id = ${projectId}::uuid AND l.deleted_at IS NULL AND ${maySee(actor)}
         ${columnId ? Prisma.sql`AND l.id = ${columnId}::uuid` : Prisma.empty}
-      ORDER BY l.position, l.id LIMIT 1 FOR KEY SHARE OF l),
-    counted AS (
-      INSERT INTO workspace.card_counters AS counter (project_id, last)
-      SELECT ${projectId}::uuid, ${count}::int FROM place
-      ON CONFLICT (project_id) DO UPDATE SET last = counter.last + excluded.last
-      RETURNING counter.last + 1 - ${count}::int AS "firstNumber")
-    SELECT * FROM place, counted`;
+      ORDER BY l.position, l.id LIMIT 1 FOR KEY SHARE OF l)
+    SELECT *, ${nextCardNumber(projectId)} AS number FROM place`;
   if (!end) throw notFound(columnId ? 'column' : 'project');
   requireOpen(end);
   return end;

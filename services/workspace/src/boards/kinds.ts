@@ -2,6 +2,7 @@ import type { Kind } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
 import { seesProject } from './access.ts';
 import { settleCard, settleColumn, settleProject } from './board-rules.ts';
+import { dropCardNumbers } from './card-numbers.ts';
 import { CARD, type CardRow, COLUMN, type ColumnRow, PROJECT, type ProjectRow } from './rows.ts';
 
 export const projectKind: Kind<ProjectRow> = {
@@ -15,6 +16,10 @@ export const projectKind: Kind<ProjectRow> = {
   scopeOf: (project) => project.id,
   sharing: ['visibility', 'memberIds'],
   deletedWith: 'project_delete',
+  purging: async (db, ids) => {
+    await dropCardNumbers(db, ids);
+    return () => Promise.resolve();
+  },
   settle: settleProject,
   visible: (actor) => seesProject(actor, 'i.id'),
   sawBefore: ({ visibility, memberIds }, { userId }) =>

@@ -45,24 +45,20 @@ async function draftCards(
   teammates: Teammate[],
 ): Promise<CardRow[]> {
   const { actor } = work;
-  const ends = new Map<string | undefined, Awaited<ReturnType<typeof reserveEnd>>>();
   const cards: CardRow[] = [];
   for (const { draft, columnId } of await withColumns(work, projectId, drafts)) {
-    const count = ends.size === 0 ? drafts.length : 0;
-    const end = ends.get(columnId) ?? (await reserveEnd(work, { projectId, columnId, count }));
-    const position = generateKeyBetween(end.last, null);
-    ends.set(columnId, { ...end, last: position });
-    const number = (cards[0]?.number ?? end.firstNumber) + cards.length;
+    const end = await reserveEnd(work, projectId, columnId);
+    const above = cards.findLast((card) => card.columnId === end.columnId);
     cards.push({
       ...contentOf(draft),
       ...assign(actor, teammates, end, draft.assigneeId),
       ...stampOf(actor),
       id: newId(),
-      key: `${end.key}-${number}`,
-      number,
+      key: `${end.key}-${end.number}`,
+      number: end.number,
       projectId,
       columnId: end.columnId,
-      position,
+      position: generateKeyBetween(above?.position ?? end.last, null),
       version: 1,
       deletedAt: null,
     });

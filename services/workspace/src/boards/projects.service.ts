@@ -19,6 +19,7 @@ import { requireSharer } from './board-rules.ts';
 import { columnKind, projectKind } from './kinds.ts';
 import type { ProjectRow } from './rows.ts';
 import { plannedDays, withCleared } from './card-edits.ts';
+import { startCardNumbers } from './card-numbers.ts';
 import { claimKey } from './project-keys.ts';
 import { soundsDone, wordingOf } from './wording.ts';
 
@@ -55,6 +56,7 @@ export class ProjectsService {
         deletedAt: null,
       }));
       await createItems(work, projectKind, [project]);
+      await startCardNumbers(tx, project.id);
       await createItems(work, columnKind, columns, { incidental: true });
       return { ...project, columns };
     });
