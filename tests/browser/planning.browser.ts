@@ -42,6 +42,9 @@ test('selected cards are dragged, changed and deleted together', async ({ page, 
   await expect(titlesIn(page, 'Doing')).toHaveText(['Two', 'Three', 'Four']);
   const bar = page.getByRole('toolbar', { name: 'Selected cards' });
   await bar.getByLabel('Priority').selectOption('High');
+  await button(page, 'Ask agent').click();
+  await expect(page.getByRole('complementary')).toContainText('3 selected');
+  await button(page, 'Ask agent').click();
   await button(bar, 'Delete').click();
   await expect(titles(page)).toHaveText(['One']);
   await button(page, 'Undo').click();

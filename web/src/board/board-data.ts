@@ -59,9 +59,12 @@ export function useCanEdit(projectId: string): boolean {
 /** By id or key. Its data is null once the card is gone. */
 export function useCard(id: string) {
   const load = useCallback(async () => {
-    const askedAt = cards.now();
-    const { card } = await query(OneCardDocument, { id });
-    cards.put(card, askedAt);
+    const askedAt = { project: projects.now(), columns: columns.now(), cards: cards.now() };
+    const { project: board, ...card } = (await query(OneCardDocument, { id })).card;
+    const { columns: boardColumns, ...project } = board;
+    projects.put(project, askedAt.project);
+    columns.putAll(boardColumns, askedAt.columns, (column) => column.projectId === project.id);
+    cards.put(card, askedAt.cards);
     return card.id;
   }, [id]);
   const result = useLoad(`card:${id}`, load);

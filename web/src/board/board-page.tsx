@@ -78,12 +78,12 @@ function Board({ project, columns }: { project: ProjectFragment; columns: Column
     () => lanesOf(view, columns, own, teammates),
     [view, columns, own, teammates],
   );
-  useEffect(() => clearSelection, [id]);
+  useEffect(() => clearSelection, []);
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
       <BoardToolbar labels={labelsIn(own)} />
       <Lanes projectId={id} lanes={lanes} />
-      {!project.archived && <BulkBar project={project} columns={columns} lanes={lanes} />}
+      {!project.archived && <BulkBar project={project} columns={columns} />}
     </div>
   );
 }
@@ -100,7 +100,7 @@ export function BoardPage() {
       )}
       <Loaded result={board}>
         {({ project, columns }) =>
-          project ? <Board project={project} columns={columns} /> : <NoAccess />
+          project ? <Board key={project.id} project={project} columns={columns} /> : <NoAccess />
         }
       </Loaded>
     </TeammatesProvider>

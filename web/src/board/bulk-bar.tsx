@@ -1,4 +1,3 @@
-import { useReactiveVar } from '@apollo/client/react';
 import { Trash2, X } from 'lucide-react';
 import { useState } from 'react';
 import type { ColumnFragment, ProjectFragment } from '../generated/graphql.ts';
@@ -10,8 +9,8 @@ import { common } from '../ui/strings.ts';
 import { NONE, priorities } from './board-view.ts';
 import { deleteCards, moveCards, updateCards } from './card-edits.ts';
 import { LabelAdder } from './card-labels.tsx';
-import { labelsIn, type Lane } from './lanes.ts';
-import { cardsIn, clearSelection, selectedIds } from './selection.ts';
+import { labelsIn } from './lanes.ts';
+import { clearSelection, useSelectedCards } from './selection.ts';
 import { t } from './strings.ts';
 import { teammateOptions, useTeammatesOf } from './teammates.tsx';
 
@@ -51,15 +50,12 @@ function DueDialog({ ids, onClose }: { ids: string[]; onClose: () => void }) {
 interface BulkBarProps {
   project: ProjectFragment;
   columns: ColumnFragment[];
-  lanes: Lane[];
 }
 
-/** Acts only on selected cards that are on show, so that a filter hides no surprise. */
-export function BulkBar({ project, columns, lanes }: BulkBarProps) {
-  const selected = useReactiveVar(selectedIds);
+export function BulkBar({ project, columns }: BulkBarProps) {
   const teammates = useTeammatesOf(project);
   const [isDating, setDating] = useState(false);
-  const cards = selected.size > 0 ? cardsIn(lanes).filter(({ id }) => selected.has(id)) : [];
+  const cards = useSelectedCards();
   const ids = cards.map(({ id }) => id);
   const labels = labelsIn(cards);
   useKeys({ Escape: cards.length > 0 && clearSelection });

@@ -1,4 +1,5 @@
 import { makeVar } from '@apollo/client';
+import { useReactiveVar } from '@apollo/client/react';
 import type { CardFragment } from '../generated/graphql.ts';
 import { showToast } from '../ui/toasts.tsx';
 import type { Lane } from './lanes.ts';
@@ -12,8 +13,15 @@ export const selectedIds = makeVar<ReadonlySet<string>>(new Set());
 /** The lanes on show, for handlers that would otherwise redraw every card when they change. */
 export const shownLanes = makeVar<Lane[]>([]);
 
-export function cardsIn(lanes: Lane[]): CardFragment[] {
+function cardsIn(lanes: Lane[]): CardFragment[] {
   return [...new Set(lanes.flatMap((lane) => lane.cards))];
+}
+
+/** Only those on show, so that a filter hides no surprise. */
+export function useSelectedCards(): CardFragment[] {
+  const ids = useReactiveVar(selectedIds);
+  const lanes = useReactiveVar(shownLanes);
+  return ids.size > 0 ? cardsIn(lanes).filter(({ id }) => ids.has(id)) : [];
 }
 
 export function select(ids: string[]): void {

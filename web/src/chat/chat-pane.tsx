@@ -1,6 +1,8 @@
 import { Link, useParams } from '@tanstack/react-router';
 import { Eye, Maximize2, SquarePen } from 'lucide-react';
 import { useEffect } from 'react';
+import { useSelectedCards } from '../board/selection.ts';
+import { t as boardText } from '../board/strings.ts';
 import { NEW_CHAT, paneChat, usePane } from '../frame/frame-state.ts';
 import { PaneHeader } from '../frame/pane.tsx';
 import type { ItemRefInput } from '../generated/graphql.ts';
@@ -12,13 +14,24 @@ import { ChatView } from './chat-view.tsx';
 import { t } from './strings.ts';
 import { chatTitle } from './use-chats.ts';
 
-/** What is open beside the pane, so that the agent knows what "this" means. */
-function useOnScreen(): (ItemRefInput & { name: string })[] {
+/** A message names at most 100 items, with the project and the open card. */
+const MAX_SELECTED = 98;
+
+/** What is open or selected beside the pane, so that the agent knows what "this" means. */
+function useOnScreen(): { name: string; items: ItemRefInput[] }[] {
   const project = useRow(projects, useParams({ strict: false }).projectId ?? '');
   const card = useRow(cards, usePane().card ?? '');
+  const selected = useSelectedCards().slice(0, MAX_SELECTED);
+  const named = (name: string, type: ItemRefInput['type'], rows: { id: string }[]) => ({
+    name,
+    items: rows.map(({ id }) => ({ type, id })),
+  });
   return [
-    ...(project ? [{ type: 'PROJECT' as const, id: project.id, name: project.name }] : []),
-    ...(card ? [{ type: 'CARD' as const, id: card.id, name: card.title }] : []),
+    ...(project ? [named(project.name, 'PROJECT', [project])] : []),
+    ...(card ? [named(card.title, 'CARD', [card])] : []),
+    ...(selected.length > 0
+      ? [named(boardText('selected', { count: selected.length }), 'CARD', selected)]
+      : []),
   ];
 }
 
@@ -27,9 +40,9 @@ export function ChatPane({ id }: { id: string }) {
   const { data: chat, error } = useChat(id);
   const onScreen = useOnScreen();
   useEffect(() => void paneChat(error ? NEW_CHAT : id), [id, error]);
-  const context = onScreen.map((item) => (
+  const context = onScreen.map((item, index) => (
     <span
-      key={item.id}
+      key={index}
       title={t('viewing')}
       className="flex h-6 max-w-48 items-center gap-1.5 rounded-md bg-hover px-1.5 text-xs text-soft"
     >
@@ -56,7 +69,7 @@ export function ChatPane({ id }: { id: string }) {
         id={id}
         chat={chat}
         onStarted={showChat}
-        viewing={onScreen.map((item) => ({ type: item.type, id: item.id }))}
+        viewing={onScreen.flatMap(({ items }) => items)}
         context={context}
       />
     </>

@@ -94,8 +94,8 @@ function useGroups(search: string): Record<string, Entry[]> {
     })),
     [t('cards')]: [...knownCards.values()]
       .filter((card) => search && projectIds.has(card.projectId))
-      .map(({ id, title }) => ({
-        label: title,
+      .map(({ id, key, title }) => ({
+        label: `${key} ${title}`,
         icon: StickyNote,
         run: () => navigate({ to: '/card/$cardId', params: { cardId: id } }),
       })),

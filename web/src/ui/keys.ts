@@ -40,7 +40,7 @@ export function useKeys(
     const key = hasModifier ? `mod+${event.key}` : event.key;
     const action = (event.shiftKey && bindings[`shift+${key}`]) || bindings[key];
     if (!action || event.altKey || event.defaultPrevented || unless?.(event)) return;
-    const isInField = event.key !== 'Escape' && isWithin(event, 'input, textarea, select');
+    const isInField = event.key !== 'Escape' && (isTyping(event) || isWithin(event, 'select'));
     if (!hasModifier && (isInField || isWithin(event, '[role=dialog], [role=menu]'))) return;
     event.preventDefault();
     action();
