@@ -2,6 +2,7 @@ import { agentResolvers } from './agents/resolvers.ts';
 import { boardResolvers } from './boards/resolvers.ts';
 import { budgetResolvers } from './budgets/resolvers.ts';
 import { cardRunResolvers } from './card-runs/resolvers.ts';
+import { calendarResolvers } from './calendar/resolvers.ts';
 import { changeResolvers } from './changes/resolvers.ts';
 import { conversationResolvers } from './conversations/resolvers.ts';
 import type { Resolvers } from './generated/resolvers.ts';
@@ -23,6 +24,7 @@ export const features: Resolvers[] = [
   cardRunResolvers,
   scheduleResolvers,
   boardResolvers,
+  calendarResolvers,
   changeResolvers,
   toolResolvers,
   fileResolvers,

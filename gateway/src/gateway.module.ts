@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import { provideBlobs } from '#libs/blobs';
 import { provideRedis } from '#libs/storage';
+import { CalendarFilesController } from './calendar/calendar-files.controller.ts';
 import { Callers } from './callers/callers.ts';
 import { DownloadsController } from './files/downloads.controller.ts';
 import { FilesController } from './files/files.controller.ts';
@@ -11,7 +12,7 @@ import { ErrorFilter } from './http/error.filter.ts';
 import { HealthController } from './http/health.controller.ts';
 
 @Module({
-  controllers: [GraphqlController, FilesController, DownloadsController, HealthController],
+  controllers: [GraphqlController, FilesController, DownloadsController, CalendarFilesController, HealthController],
   providers: [
     provideRedis,
     provideBlobs,

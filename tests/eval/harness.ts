@@ -1,5 +1,6 @@
 import { AssertionError, deepStrictEqual } from 'node:assert';
 import { boards } from './requests/boards.ts';
+import { calendar } from './requests/calendar.ts';
 import { schedules } from './requests/schedules.ts';
 import { cards } from './requests/cards.ts';
 
@@ -7,7 +8,7 @@ import { cards } from './requests/cards.ts';
  * Each has `requests`, `seed(person, today)`, which fills a new team and gives ids by name, and
  * `read(person)`, which gives the feature's part of the workspace as plain data.
  */
-const FEATURES = [boards, cards, schedules];
+const FEATURES = [boards, calendar, cards, schedules];
 
 export type Request = {
   name: string;

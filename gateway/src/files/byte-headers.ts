@@ -37,7 +37,7 @@ export function rangeAsked(
 }
 
 /** RFC 8187, which reserves four characters more than a URL does. */
-function encodeParameter(value: string): string {
+export function encodeParameter(value: string): string {
   return encodeURIComponent(value).replaceAll(
     /['()*]/g,
     (mark) => `%${mark.charCodeAt(0).toString(16)}`,

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { BoardsModule } from './boards/boards.module.ts';
+import { CalendarModule } from './calendar/calendar.module.ts';
 import { ChangesModule } from './changes/changes.module.ts';
 import { FilesModule } from './files/files.module.ts';
 import { InboxModule } from './inbox/inbox.module.ts';
@@ -14,6 +15,7 @@ import { StorageModule } from './storage.module.ts';
   imports: [
     StorageModule,
     BoardsModule,
+    CalendarModule,
     ChangesModule,
     FilesModule,
     InboxModule,

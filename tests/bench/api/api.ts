@@ -3,6 +3,7 @@ import { step } from '#libs/programs';
 import { figure, inTurn, median, printTable } from '../figures.ts';
 import { playScript } from '../rounds/script.ts';
 import { boards } from './boards.ts';
+import { calendar } from './calendar.ts';
 import { conversations } from './conversations.ts';
 import { inbox } from './inbox.ts';
 import { traces } from './traces.ts';
@@ -11,7 +12,7 @@ import { traces } from './traces.ts';
  * Each has a `usualSize` of some `unit`, a number of `samples`, and `prepare({ owner, fake }, size)`,
  * which fills a new team and gives its actions by name. An action gives the time that it took.
  */
-const FEATURES = { boards, conversations, inbox, traces };
+const FEATURES = { boards, calendar, conversations, inbox, traces };
 
 export const api = {
   parts: FEATURES,

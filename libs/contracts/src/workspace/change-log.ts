@@ -8,7 +8,7 @@ export const entityType = z.enum([
   'COLUMN',
   'CARD',
   'COMMENT',
-  'FILE',
+  'FILE', 'CALENDAR', 'EVENT',
   'LINK',
   'SCHEDULE',
   'FOLDER',

@@ -26,6 +26,26 @@ export const startImport = operation({
   output: fileImport,
 });
 
+/** The same, but waits some seconds for the end, since a model has no other way to learn of it. */
+export const importFile = operation({
+  subject: 'workspace.import.run',
+  input: startImport.input,
+  output: fileImport,
+  timeoutMs: 30_000,
+  tool: {
+    name: 'file_import',
+    description: 'Import an uploaded export, such as an .ics.',
+    effect: 'WRITE',
+    result: ({ status, problem, createdIds, skipped, skippedCount }) => ({
+      status,
+      problem: problem ?? undefined,
+      createdIds: createdIds.slice(0, 20),
+      skipped: skipped.slice(0, 20),
+      skippedCount,
+    }),
+  },
+});
+
 /** Only whoever started an import sees it. */
 export const getImport = operation({
   subject: 'workspace.import.get',

@@ -16,3 +16,5 @@ export * from './card-reads.ts';
 export * from './comments.ts';
 export * from './schedules.ts';
 export * from './card-runs.ts';
+export * from './calendars.ts';
+export * from './events.ts';

@@ -1,5 +1,5 @@
 import { Controller } from '@nestjs/common';
-import { type Call, cancelImport, getImport, startImport } from '#libs/contracts';
+import { type Call, cancelImport, getImport, importFile, startImport } from '#libs/contracts';
 import { Handle } from '#libs/runtime';
 import { ImportsService } from './imports.service.ts';
 
@@ -10,6 +10,11 @@ export class ImportsHandlers {
   @Handle(startImport)
   startImport(call: Call<typeof startImport>) {
     return this.imports.start(call);
+  }
+
+  @Handle(importFile)
+  importFile(call: Call<typeof importFile>) {
+    return this.imports.startAndWait(call);
   }
 
   @Handle(getImport)

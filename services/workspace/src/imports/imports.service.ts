@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type Actor, type Call, type Import, notFound, type startImport } from '#libs/contracts';
 import { newId } from '#libs/storage';
@@ -5,6 +6,9 @@ import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import { Db } from '../db.ts';
 import { FilesService } from '../files/files.service.ts';
 import { ImportWorker } from './import-worker.ts';
+
+const WAIT_MS = 20_000;
+const POLL_MS = 200;
 
 const select = {
   id: true,
@@ -38,6 +42,16 @@ export class ImportsService {
     });
     this.worker.wake();
     return started;
+  }
+
+  async startAndWait(call: Call<typeof startImport>): Promise<Import> {
+    let found = await this.start(call);
+    const deadline = Date.now() + WAIT_MS;
+    while (found.status === 'RUNNING' && Date.now() < deadline) {
+      await sleep(POLL_MS);
+      found = await this.get(call.actor, found.id);
+    }
+    return found;
   }
 
   async get({ teamId, userId }: Actor, id: string): Promise<Import> {

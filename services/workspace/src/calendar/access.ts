@@ -1,0 +1,34 @@
+import { type Actor, hasRole } from '#libs/contracts';
+import { readersOf } from '../boards/access.ts';
+import { Prisma } from '../generated/client.ts';
+
+const inTeam = ({ teamId, userId }: Actor) => Prisma.sql`
+  k.team_id = ${teamId}::uuid AND EXISTS (
+    SELECT FROM workspace.memberships WHERE team_id = ${teamId}::uuid AND user_id = ${userId}::uuid)`;
+
+/** The calendar `k` is open to the team, or these people include the actor's whole audience. */
+function openTo(actor: Actor, people: string): Prisma.Sql {
+  const asPeople =
+    actor.audience?.kind === 'team'
+      ? Prisma.empty
+      : Prisma.sql`OR ${Prisma.raw(people)} @> ${readersOf(actor)}::uuid[]`;
+  return Prisma.sql`(${inTeam(actor)} AND (k.visibility = 'TEAM' ${asPeople}))`;
+}
+
+/** A condition on a calendar `k`, in the trash or not. A private one is its owner's alone. */
+export const seesCalendar = (actor: Actor) => openTo(actor, 'ARRAY[k.owner_id]');
+
+/** A condition on an event `i` in the calendar `k`. Attendees see it even without its calendar. */
+export const seesEvent = (actor: Actor) => openTo(actor, '(i.attendee_ids || k.owner_id)');
+
+/** A further condition on `k` for changing its events. Being invited is not enough. */
+export const writesCalendar = ({ userId }: Actor) =>
+  Prisma.sql`(k.visibility = 'TEAM' OR k.owner_id = ${userId}::uuid)`;
+
+/** A condition on a visible calendar `i` for changing the calendar itself. */
+export const managesCalendar = (actor: Actor) =>
+  Prisma.sql`(i.owner_id = ${actor.userId}::uuid OR ${hasRole(actor, 'ADMIN')})`;
+
+/** Applies a condition on `k` to the calendar that a column names. */
+export const ofCalendar = (column: string, condition: Prisma.Sql) =>
+  Prisma.sql`EXISTS (SELECT FROM workspace.calendars k WHERE k.id = ${Prisma.raw(column)} AND ${condition})`;

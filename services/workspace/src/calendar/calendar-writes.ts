@@ -1,0 +1,62 @@
+import { AppError, type Calendar, calendarColor, notFound } from '#libs/contracts';
+import { newId } from '#libs/storage';
+import { readersOf } from '../boards/access.ts';
+import { createItems, type Work } from '../changes/items.ts';
+import { seesCalendar } from './access.ts';
+import { calendarKind, type CalendarRow } from './kinds.ts';
+import { findCalendars, settingsOf } from './queries.ts';
+
+const MAX_CALENDARS = 200;
+
+/** One person's calendars are made in turn, so that two first events do not make one each. */
+export async function lockCalendarList({ tx, actor }: Work): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`calendars:${actor.userId}`}, 0))`;
+}
+
+/** Keeps a calendar that the actor sees as it is until the transaction ends. */
+export async function holdCalendar({ tx, actor }: Work, id: string): Promise<void> {
+  const found = await tx.$queryRaw<object[]>`
+    SELECT k.id FROM workspace.calendars k
+    WHERE k.id = ${id}::uuid AND k.deleted_at IS NULL AND ${seesCalendar(actor)} FOR SHARE`;
+  if (found.length === 0) throw notFound('calendar');
+}
+
+export const isShared = ({ actor }: Work) =>
+  actor.audience?.kind === 'team' || readersOf(actor).length > 1;
+
+type Draft = Pick<Calendar, 'name' | 'visibility'> & Partial<CalendarRow>;
+
+export async function addCalendar(work: Work, draft: Draft, incidental = false) {
+  const { userId } = work.actor;
+  const seen = await findCalendars(work.tx, work.actor);
+  if (seen.filter(({ ownerId }) => ownerId === userId).length >= MAX_CALENDARS) {
+    throw new AppError(
+      'TOO_LARGE',
+      `A person can have ${MAX_CALENDARS} calendars. Delete one first.`,
+    );
+  }
+  const colors = calendarColor.options;
+  const calendar: CalendarRow = {
+    id: newId(),
+    ownerId: userId,
+    imported: false,
+    version: 1,
+    deletedAt: null,
+    ...draft,
+    color: draft.color ?? colors[seen.length % colors.length] ?? 'BLUE',
+  };
+  await createItems(work, calendarKind, [calendar], { incidental });
+  return calendar;
+}
+
+/** The person's first calendar of their own, or the team's first when others read along. */
+export async function defaultCalendarId(work: Work): Promise<string> {
+  const visibility = isShared(work) ? 'TEAM' : 'PRIVATE';
+  await lockCalendarList(work);
+  const calendars = await findCalendars(work.tx, work.actor);
+  const found = calendars.find((each) => each.visibility === visibility && !each.imported);
+  if (found) return found.id;
+  const { chinese } = await settingsOf(work.tx, work.actor);
+  const names = chinese ? { TEAM: '团队', PRIVATE: '个人' } : { TEAM: 'Team', PRIVATE: 'Personal' };
+  return (await addCalendar(work, { name: names[visibility], visibility }, true)).id;
+}

@@ -1,0 +1,157 @@
+import { isDeepStrictEqual } from 'node:util';
+import { AppError, type Calendar, type EventReply } from '#libs/contracts';
+import type { Item, Kind } from '../changes/items.ts';
+import { idsIn } from '../changes/references.ts';
+import { Prisma } from '../generated/client.ts';
+import { managesCalendar, ofCalendar, seesCalendar, seesEvent, writesCalendar } from './access.ts';
+import { reachOf } from './occurrences.ts';
+import { type Details, lastStartOf, type Series } from './series.ts';
+
+export type CalendarRow = Calendar & Item & { imported: boolean };
+
+/** All of an event that an iCalendar file holds. */
+export type EventContent = Series &
+  Details & { uid: string; guests: string[]; reminderMinutes: number | null };
+
+export type EventRow = EventContent &
+  Item & {
+    calendarId: string;
+    organiserId: string;
+    attendeeIds: string[];
+    replies: Record<string, EventReply>;
+    importedVersion: number | null;
+  };
+
+const deletedAt = (row: string) =>
+  `to_char(${row}.deleted_at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS "deletedAt"`;
+
+/** A `CalendarRow`, from `workspace.calendars k`. */
+export const CALENDAR = Prisma.raw(`
+  k.id, k.name, k.color, k.visibility::text, k.owner_id AS "ownerId", k.imported, k.version,
+  ${deletedAt('k')}`);
+
+/** A `Series`, from `workspace.events i`. */
+export const SERIES = Prisma.raw(`
+  i.start, i.duration, i.time_zone AS "timeZone", i.zone_rules AS "zoneRules", i.rule, i.extras,
+  i.exceptions`);
+
+/** An `EventRow`, from `workspace.events i`. */
+export const EVENT = Prisma.sql`${SERIES}, ${Prisma.raw(`
+  i.id, i.calendar_id AS "calendarId", i.uid, i.title, i.description, i.location, i.busy,
+  i.organiser_id AS "organiserId", i.attendee_ids::text[] AS "attendeeIds", i.replies, i.guests,
+  i.reminder_minutes AS "reminderMinutes", i.imported_version AS "importedVersion", i.version,
+  ${deletedAt('i')}`)}`;
+
+export const calendarKind: Kind<CalendarRow> = {
+  entityType: 'CALENDAR',
+  table: 'calendars',
+  label: 'i.name',
+  within: [],
+  logged: ['name', 'color', 'visibility'],
+  placing: [],
+  sharing: ['visibility'],
+  labelOf: (calendar) => calendar.name,
+  scopeOf: () => null,
+  visible: (actor) => ofCalendar('i.id', seesCalendar(actor)),
+  editable: managesCalendar,
+  load: (db, ids) => db.$queryRaw<CalendarRow[]>`
+    SELECT ${CALENDAR} FROM workspace.calendars k WHERE k.id = ANY(${ids}::uuid[])`,
+  put: ({ tx, actor }, calendars) => tx.$executeRaw`
+    INSERT INTO workspace.calendars
+      (team_id, id, owner_id, name, color, visibility, imported, version, deleted_at)
+    SELECT ${actor.teamId}::uuid, * FROM json_to_recordset(${JSON.stringify(calendars)}::text::json)
+      AS given(id uuid, "ownerId" uuid, name text, color text, visibility workspace.visibility,
+        imported boolean, version int, "deletedAt" timestamptz)
+    ON CONFLICT (id) DO UPDATE SET name = excluded.name, color = excluded.color,
+      visibility = excluded.visibility, version = excluded.version, deleted_at = excluded.deleted_at`,
+};
+
+/** Each column of an event that is written, with its type. Its field has the same name in camel case. */
+const COLUMNS = Object.entries({
+  id: 'uuid',
+  calendar_id: 'uuid',
+  uid: 'text',
+  title: 'text',
+  description: 'text',
+  location: 'text',
+  busy: 'boolean',
+  start: 'text',
+  duration: 'jsonb',
+  time_zone: 'text',
+  zone_rules: 'jsonb',
+  rule: 'text',
+  extras: 'jsonb',
+  exceptions: 'jsonb',
+  organiser_id: 'uuid',
+  attendee_ids: 'uuid[]',
+  replies: 'jsonb',
+  guests: 'jsonb',
+  reminder_minutes: 'int',
+  imported_version: 'int',
+  by_agent: 'boolean',
+  last_start: 'float8',
+  reach_from: 'float8',
+  reach_to: 'float8',
+  remind_at: 'timestamptz',
+  version: 'int',
+  deleted_at: 'timestamptz',
+});
+const eachColumn = (write: (name: string, type: string) => string) =>
+  Prisma.raw(COLUMNS.map(([name, type]) => write(name, type)).join(', '));
+const camelCase = (name: string) => name.replaceAll(/_./g, (pair) => pair.slice(1).toUpperCase());
+
+function withDerived(event: EventRow, byAgent: boolean) {
+  const lastStart = lastStartOf(event);
+  const { from: reachFrom, to: reachTo } = reachOf({ ...event, lastStart });
+  const remindAt = event.reminderMinutes === null || event.deletedAt ? null : new Date();
+  return { ...event, lastStart, reachFrom, reachTo, remindAt, byAgent };
+}
+
+export const eventKind: Kind<EventRow> = {
+  entityType: 'EVENT',
+  table: 'events',
+  label: 'i.title',
+  within: ['calendar_id'],
+  logged: [
+    'title',
+    'description',
+    'location',
+    'busy',
+    'calendarId',
+    'start',
+    'duration',
+    'timeZone',
+    'zoneRules',
+    'rule',
+    'extras',
+    'exceptions',
+    'attendeeIds',
+    'replies',
+    'guests',
+    'reminderMinutes',
+  ],
+  placing: ['start', 'duration', 'timeZone', 'zoneRules'],
+  sharing: ['calendarId', 'attendeeIds'],
+  labelOf: (event) => event.title,
+  scopeOf: () => null,
+  visible: (actor) => ofCalendar('i.calendar_id', seesEvent(actor)),
+  editable: (actor) => ofCalendar('i.calendar_id', writesCalendar(actor)),
+  refersTo: (event) => idsIn(event.description),
+  settle(_work, next, previous) {
+    // Exceptions are keyed by the starts that the series had, so they cannot stay while it moves.
+    const kept = isDeepStrictEqual(next.exceptions, previous.exceptions);
+    if (next.start === previous.start || !kept || Object.keys(next.exceptions).length === 0)
+      return {};
+    throw new AppError('CONFLICT', 'One of its occurrences has been changed since.');
+  },
+  load: (db, ids) => db.$queryRaw<EventRow[]>`
+    SELECT ${EVENT} FROM workspace.events i WHERE i.id = ANY(${ids}::uuid[])`,
+  put({ tx, actor }, events) {
+    const rows = events.map((event) => withDerived(event, actor.agentId !== undefined));
+    return tx.$executeRaw`
+      INSERT INTO workspace.events (${eachColumn((name) => name)})
+      SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::text::json)
+        AS given(${eachColumn((name, type) => `"${camelCase(name)}" ${type}`)})
+      ON CONFLICT (id) DO UPDATE SET ${eachColumn((name) => `${name} = excluded.${name}`)}`;
+  },
+};
