@@ -12,7 +12,13 @@ import { ErrorFilter } from './http/error.filter.ts';
 import { HealthController } from './http/health.controller.ts';
 
 @Module({
-  controllers: [GraphqlController, FilesController, DownloadsController, CalendarFilesController, HealthController],
+  controllers: [
+    GraphqlController,
+    FilesController,
+    DownloadsController,
+    CalendarFilesController,
+    HealthController,
+  ],
   providers: [
     provideRedis,
     provideBlobs,

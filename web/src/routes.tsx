@@ -122,6 +122,23 @@ const screens = [
     'schedule/$scheduleId',
     lazy(() => import('./schedules/schedule-page.tsx'), 'SchedulePage'),
   ),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'calendar',
+    validateSearch: searchOf('view', 'date', 'event', 'at'),
+    component: lazy(() => import('./calendar/calendar-page.tsx'), 'CalendarPage'),
+  }),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'calendar/$calendarId',
+    beforeLoad: () => {
+      redirect({ to: '/calendar', replace: true, throw: true });
+    },
+  }),
+  screen(
+    'event/$eventId',
+    lazy(() => import('./calendar/event-redirect.tsx'), 'EventRedirect'),
+  ),
   screen(
     'agents',
     lazy(() => import('./agents/agents-page.tsx'), 'AgentsPage'),

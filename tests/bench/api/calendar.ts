@@ -1,4 +1,5 @@
 import { ok, strictEqual } from 'node:assert';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { timeMs } from '../figures.ts';
 
 const RANGE = 'from: "2027-03-01T00:00:00Z", to: "2027-04-01T00:00:00Z"';
@@ -23,8 +24,7 @@ export const calendar = {
   async prepare({ owner }, size) {
     const body = `BEGIN:VCALENDAR\n${Array.from({ length: size }, (_, at) => series(at)).join('')}END:VCALENDAR\n`;
     const file = await (await owner.fetch('/files?name=work.ics', { method: 'POST', body })).json();
-    const { status, createdIds } = (await owner.callTool('file_import', { fileId: file.id }))
-      .callTool;
+    const { status, createdIds } = await importAll(owner, file);
     strictEqual(status, 'DONE');
     const month = async () => (await owner.query(MONTH, { id: createdIds[0] })).occurrences;
     const event = { title: 'Lunch', start: '2027-05-03T12:00' };
@@ -36,3 +36,15 @@ export const calendar = {
     };
   },
 };
+
+async function importAll(owner, file) {
+  const started = await owner.query(
+    'mutation ($id: ID!) { startImport(fileId: $id) { id } }',
+    file,
+  );
+  for (;;) {
+    const found = await owner.read('import', started.startImport.id, 'status createdIds');
+    if (found.status !== 'RUNNING') return found;
+    await sleep(200);
+  }
+}

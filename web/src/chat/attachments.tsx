@@ -24,7 +24,7 @@ const uploadAnswer = z.union([
   z.object({ error: z.object({ code: z.string(), message: z.string() }) }),
 ]);
 
-async function send({ file, abort }: Upload): Promise<string> {
+export async function uploadFile({ file, abort }: Pick<Upload, 'file' | 'abort'>): Promise<string> {
   const response = await request(`/files?name=${encodeURIComponent(file.name)}`, {
     method: 'POST',
     body: file,
@@ -45,7 +45,7 @@ export function useUploads() {
   const start = async (upload: Upload) => {
     setUploads((all) => [...all, upload]);
     try {
-      const id = await send(upload);
+      const id = await uploadFile(upload);
       setUploads((all) => all.map((other) => (other === upload ? { ...upload, id } : other)));
     } catch (error) {
       if (!upload.abort.signal.aborted) showError(error);

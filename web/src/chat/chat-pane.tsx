@@ -1,8 +1,10 @@
+import { useReactiveVar } from '@apollo/client/react';
 import { Link, useParams } from '@tanstack/react-router';
 import { Eye, Maximize2, SquarePen } from 'lucide-react';
 import { useEffect } from 'react';
 import { useSelectedCards } from '../board/selection.ts';
 import { t as boardText } from '../board/strings.ts';
+import { openEvent } from '../calendar/calendar-data.ts';
 import { NEW_CHAT, paneChat, usePane } from '../frame/frame-state.ts';
 import { PaneHeader } from '../frame/pane.tsx';
 import type { ItemRefInput } from '../generated/graphql.ts';
@@ -26,7 +28,9 @@ function useOnScreen(): { name: string; items: ItemRefInput[] }[] {
     name,
     items: rows.map(({ id }) => ({ type, id })),
   });
+  const event = useReactiveVar(openEvent);
   return [
+    ...(event ? [named(event.name, 'EVENT', [event])] : []),
     ...(project ? [named(project.name, 'PROJECT', [project])] : []),
     ...(card ? [named(card.title, 'CARD', [card])] : []),
     ...(selected.length > 0

@@ -1,5 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import { MessageSquare } from 'lucide-react';
+import { TodaysEvents } from '../calendar/todays-events.tsx';
 import { chatTitle, useChats } from '../chat/use-chats.ts';
 import { frameDialog } from '../frame/frame-state.ts';
 import { AskAgentButton, PageBody, PageHeader, Rows, Section } from '../frame/page.tsx';
@@ -45,6 +46,7 @@ export function HomePage() {
         </div>
         <FirstSteps />
         <Waiting />
+        <TodaysEvents />
         <MyCards />
         <SinceLastVisit />
         <Section title={common('projects')} action={<ViewAll to="/projects" />}>

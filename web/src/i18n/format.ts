@@ -1,7 +1,7 @@
 import { language, timeZone } from './language.ts';
 
 /** The browser's own variant of the language, such as en-GB, decides the order of a date. */
-function locale(): string {
+export function locale(): string {
   return navigator.languages.find((tag) => tag.startsWith(language())) ?? language();
 }
 

@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import { client } from '../api/client.ts';
 import { listen } from '../api/listen.ts';
+import { refreshCalendar } from '../calendar/calendar-data.ts';
 import {
   ConversationEventsDocument,
   InboxChangedDocument,
@@ -29,6 +30,7 @@ export function useLiveUpdates(): void {
         {
           onData: ({ workspaceEvents: { stale, changes } }) => {
             changes.forEach(applyChange);
+            refreshCalendar(changes);
             // The inbox hides what is in the trash.
             if (changes.some(({ action }) => action === 'DELETED' || action === 'RESTORED'))
               refresh('inbox');

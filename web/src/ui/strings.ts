@@ -42,6 +42,7 @@ export const common = defineStrings('common', {
   schedules: ['Schedules', '定时任务'],
   chats: ['Chats', '对话'],
   projects: ['Projects', '项目'],
+  calendar: ['Calendar', '日历'],
   agents: ['Agents', '智能体'],
   loopscope: ['LoopScope', 'LoopScope'],
   trash: ['Trash', '回收站'],

@@ -31,7 +31,6 @@ export const importFile = operation({
   subject: 'workspace.import.run',
   input: startImport.input,
   output: fileImport,
-  timeoutMs: 30_000,
   tool: {
     name: 'file_import',
     description: 'Import an uploaded export, such as an .ics.',

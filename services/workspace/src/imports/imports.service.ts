@@ -7,7 +7,7 @@ import { Db } from '../db.ts';
 import { FilesService } from '../files/files.service.ts';
 import { ImportWorker } from './import-worker.ts';
 
-const WAIT_MS = 20_000;
+const WAIT_MS = 7000;
 const POLL_MS = 200;
 
 const select = {

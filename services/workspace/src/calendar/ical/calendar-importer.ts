@@ -15,9 +15,9 @@ const MAX_MEGABYTES = 50;
 const BATCH_SIZE = 200;
 
 /** A line may be folded in the middle of a character, so it is unfolded before it is decoded. */
-function decode(bytes: Buffer): string {
+async function decode(bytes: Buffer): Promise<string> {
   const unfolded = Buffer.from(bytes.toString('latin1').replaceAll(/\r?\n[ \t]/g, ''), 'latin1');
-  return decodeText(unfolded) ?? '';
+  return (await decodeText(unfolded)) ?? '';
 }
 
 @Injectable()
@@ -31,15 +31,15 @@ export class CalendarImporter implements Importer {
     importers.add(this);
   }
 
-  recognises({ head }: ImportSource): boolean {
-    return /^\s*BEGIN:V(CALENDAR|EVENT)\s*$/im.test(decode(head).slice(0, 1000));
+  async recognises({ head }: ImportSource): Promise<boolean> {
+    return /^\s*BEGIN:V(CALENDAR|EVENT)\s*$/im.test((await decode(head)).slice(0, 1000));
   }
 
   async run(source: ImportSource, job: ImportJob): Promise<void> {
     const write = <T>(step: (work: Work) => Promise<T>) =>
       this.writes.runAs(job.actor, (tx, log, actor) => step({ tx, log, actor }));
     const { timeZone } = await write(({ tx, actor }) => settingsOf(tx, actor));
-    const text = decode(await source.bytes(MAX_MEGABYTES));
+    const text = await decode(await source.bytes(MAX_MEGABYTES));
     const calendars = await readCalendars(text, { timeZone, note: (reason) => job.skip(reason) });
     const total = calendars.reduce((sum, { events }) => sum + events.length, 0);
     let done = 0;

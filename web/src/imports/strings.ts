@@ -1,0 +1,16 @@
+import { defineStrings } from '../i18n/define-strings.ts';
+
+export const t = defineStrings('imports', {
+  choose: ['Choose a file, or drop it here', '选择文件，或拖到这里'],
+  importing: ['Importing {{name}}', '正在导入 {{name}}'],
+  goesOn: ['It goes on if you close this.', '关闭此窗口后导入仍会继续。'],
+  stop: ['Stop', '停止'],
+  DONE: ['Imported', '导入完成'],
+  FAILED: ['The file could not be imported', '无法导入此文件'],
+  CANCELLED: ['Stopped. What was already imported stays.', '已停止，已导入的内容会保留。'],
+  entries: [
+    { one: '{{count}} entry read', other: '{{count}} entries read' },
+    '已读取 {{count}} 项',
+  ],
+  skipped: ['Left out ({{count}})', '未导入的内容（{{count}}）'],
+});
