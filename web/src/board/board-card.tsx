@@ -3,6 +3,7 @@ import { Link } from '@tanstack/react-router';
 import { clsx } from 'clsx';
 import { Sparkles, TextAlignStart } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type MouseEvent } from 'react';
+import { WorkBadge } from '../card-runs/work-badge.tsx';
 import type { CardFragment } from '../generated/graphql.ts';
 import { isDraft } from '../live/edits.ts';
 import { columns, useRow } from '../live/workspace.ts';
@@ -24,6 +25,7 @@ function CardFacts({ card, className }: { card: CardFragment; className: string 
   const isDone = useRow(columns, card.columnId)?.isDone ?? false;
   return (
     <div className={clsx('flex items-center gap-1.5 empty:hidden', className)}>
+      <WorkBadge card={card} />
       {card.labels.map((label) => (
         <LabelChip key={label} label={label} />
       ))}

@@ -1,5 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import { useState } from 'react';
+import { CardWork } from '../card-runs/card-work.tsx';
 import { usePane } from '../frame/frame-state.ts';
 import { PaneHeader } from '../frame/pane.tsx';
 import type { CardFragment } from '../generated/graphql.ts';
@@ -61,6 +62,7 @@ export function CardPane({ id }: { id: string }) {
           </button>
         </h3>
       )}
+      <CardWork card={card} />
       <CardFields card={card} />
       <CardBody card={card} canEdit={canEdit} />
       <Related id={card.id} />
