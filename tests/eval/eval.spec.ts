@@ -41,7 +41,7 @@ it('fails a solution that also changes something else', async () => {
   const scene = await sceneFor(named('add-card'));
   fake.script(
     ...scene.request.solution(scene),
-    callTool('card_delete', { id: scene.ids.采购奖品 }),
+    callTool('item_delete', { ids: [scene.ids.采购奖品] }),
   );
   expect((await attempt(scene)).fault).toContain('采购奖品');
 });

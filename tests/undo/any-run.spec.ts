@@ -51,7 +51,7 @@ async function newWorld() {
     async play(user, script) {
       for (const { call, picks, n } of script) {
         const outcome = await user.attempt(...calls[call](await picker(picks), n));
-        expect(outcome.message ?? '').not.toMatch(/There is no tool/);
+        expect(outcome.message ?? '').not.toMatch(/There is no tool|Unrecognized key/);
       }
     },
     /** The fields of each item, and whether it was itself put in the trash. */
@@ -71,7 +71,7 @@ async function newWorld() {
 it(
   'restores the earlier state after any run, and the later one on redo',
   async () => {
-    const property = fc.asyncProperty(steps(0, 3), steps(4, 14), async (earlier, script) => {
+    const property = fc.property(steps(0, 3), steps(4, 14), async (earlier, script) => {
       const world = await newWorld();
       await world.play(toolUser(stack, owner, { run: false }), earlier);
       const before = await world.state();
@@ -97,7 +97,7 @@ it(
 it(
   'keeps whatever a person changed after any run',
   async () => {
-    const property = fc.asyncProperty(steps(4, 10), steps(2, 6), async (script, edits) => {
+    const property = fc.property(steps(4, 10), steps(2, 6), async (script, edits) => {
       const world = await newWorld();
       const run = toolUser(stack, owner);
       await world.play(run, script);

@@ -46,6 +46,17 @@ export const kinds = {
     within: 'card_id',
     calls: [(any, n) => ['comment_save', { cardId: any('CARD'), body: `Comment ${n}` }]],
   },
+  SCHEDULE: {
+    table: 'schedules',
+    columns: ['title', 'timing', 'paused'],
+    seed: () => [['schedule_save', { schedules: [{ title: 'Stretch', everyMinutes: 600 }] }]],
+    calls: [
+      (any, n) => [
+        'schedule_save',
+        { schedules: [{ id: any('SCHEDULE'), everyMinutes: 601 + n, paused: n === 0 }] },
+      ],
+    ],
+  },
   LINK: {
     table: 'links',
     columns: ['from_id', 'to_id'],

@@ -1,3 +1,4 @@
+import { listInbox, updateInbox } from '#libs/contracts';
 import { callTool, say } from '#libs/fake-model';
 import { answer, eventually } from '#libs/testing';
 import { addCards, expectCode, layout, newProject } from '../boards/board.ts';
@@ -133,6 +134,25 @@ describe('a run', () => {
       member.actor.userId,
     ]);
     await expectCode(run.redo(), 'FORBIDDEN');
+  });
+
+  it('withdraws its unread notifications, and names who has read one', async () => {
+    const owner = await stack.newTeam();
+    const people = [await stack.invite(owner, 'MEMBER', 'Reader'), await stack.invite(owner)];
+    const cards = await addCards(owner, (await newProject(owner)).id, ['a', 'b']);
+    const run = toolUser(stack, owner);
+    const inboxSize = async (person) => (await person.call(listInbox, {})).totalCount;
+    for (const [at, person] of people.entries()) {
+      await run.use('card_update', { id: cards[at].id, assigneeId: person.id });
+      await eventually(async () => expect(await inboxSize(person)).toBe(1));
+    }
+    await people[0].call(updateInbox, { read: true });
+    await run.use('comment_save', { cardId: cards[0].id, body: 'Hello' });
+    expect((await run.undo()).irreversible).toEqual([
+      { kind: 'SEEN', label: 'Hello' },
+      { kind: 'NOTIFIED', label: 'Reader' },
+    ]);
+    expect(await Promise.all(people.map(inboxSize))).toEqual([1, 0]);
   });
 
   it('may have more changes than a list holds, and be undone twice at once', async () => {

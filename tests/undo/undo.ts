@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { dispatchTool, revertChanges } from '#libs/contracts';
-import { ApiError } from '#libs/testing';
 
 const CHANGE = 'entityId action label fields';
 export const UNDO = `reverted { ${CHANGE} } revertedCount conflicts { ${CHANGE} keptBecause }
@@ -20,23 +19,9 @@ export function onItems(person, name, ...ids) {
 /** Makes `work`'s requests as one edit of the person's, and gives the edit's id. */
 export async function asEdit(person, work) {
   const editId = randomUUID();
-  const editor = Object.create(person, {
-    query: {
-      value: (query, variables) => {
-        const headers = { 'content-type': 'application/json', 'edit-id': editId };
-        const body = JSON.stringify({ query, variables });
-        return person.fetch('/graphql', { method: 'POST', headers, body }).then(dataOf);
-      },
-    },
-  });
-  await work(editor);
+  const query = (text, variables) => person.query(text, variables, { 'edit-id': editId });
+  await work(Object.create(person, { query: { value: query } }));
   return editId;
-}
-
-async function dataOf(response) {
-  const { data, errors } = await response.json();
-  if (errors) throw new ApiError(errors[0]);
-  return data;
 }
 
 /** Calls tools as a run does, or with `run: false` as the person, without a model or the agent loop. */

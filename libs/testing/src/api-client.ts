@@ -32,10 +32,10 @@ export class ApiClient {
   }
 
   /** Gives `data`, or throws the first error. */
-  async query(query, variables = {}) {
+  async query(query, variables = {}, headers = {}) {
     const response = await this.fetch('/graphql', {
       method: 'POST',
-      headers: { 'content-type': 'application/json' },
+      headers: { 'content-type': 'application/json', ...headers },
       body: JSON.stringify({ query, variables }),
     });
     const { data, errors } = await response.json();

@@ -7,12 +7,13 @@ import { calendar } from './calendar.ts';
 import { conversations } from './conversations.ts';
 import { inbox } from './inbox.ts';
 import { traces } from './traces.ts';
+import { undo } from './undo.ts';
 
 /**
  * Each has a `usualSize` of some `unit`, a number of `samples`, and `prepare({ owner, fake }, size)`,
  * which fills a new team and gives its actions by name. An action gives the time that it took.
  */
-const FEATURES = { boards, calendar, conversations, inbox, traces };
+const FEATURES = { boards, calendar, conversations, inbox, traces, undo };
 
 export const api = {
   parts: FEATURES,

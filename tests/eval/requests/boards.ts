@@ -203,7 +203,7 @@ const chinese: Request[] = [
     },
     solution: ({ ids }) => [
       update(ids.采购奖品, { title: '采购抽奖礼品' }),
-      callTool('card_delete', { id: ids.确定日期 }),
+      callTool('item_delete', { ids: [ids.确定日期] }),
     ],
   },
   {

@@ -17,19 +17,18 @@ import { t } from './strings.ts';
 import { actionName, doerName } from './words.ts';
 
 function Values({ field, before, after }: ActivityFragment['values'][number]) {
+  const wasSet = [before].flat().some((value) => value !== null && value !== '');
   return (
-    <div className="flex gap-2">
-      <span className="shrink-0 text-muted first-letter:uppercase">{nameOf(field)}</span>
-      <span className="min-w-0 wrap-anywhere">
-        {before !== null && before !== '' && (
-          <del className="line-clamp-2 text-muted">
-            <FieldValue value={before} />
-          </del>
-        )}
-        <ins className="line-clamp-3 no-underline">
-          <FieldValue value={after} />
-        </ins>
-      </span>
+    <div className="flex flex-wrap gap-x-2 wrap-anywhere">
+      <span className="text-muted first-letter:uppercase">{nameOf(field)}</span>
+      {wasSet && (
+        <del className="line-clamp-2 text-muted">
+          <FieldValue value={before} />
+        </del>
+      )}
+      <ins className="line-clamp-3 no-underline">
+        <FieldValue value={after} />
+      </ins>
     </div>
   );
 }

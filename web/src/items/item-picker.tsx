@@ -12,9 +12,11 @@ import { t } from './strings.ts';
 
 /** Items whose title holds the text. The last matches stay until the next arrive. Keep `types` stable. */
 export function useMatchingItems(text: string, types?: EntityType[]) {
-  const find = async () =>
-    (await query(FindItemsDocument, { query: text.trim(), types })).findItems;
-  return useLoad('matches', useCallback(find, [text, types]));
+  const find = useCallback(
+    async () => (await query(FindItemsDocument, { query: text.trim(), types })).findItems,
+    [text, types],
+  );
+  return useLoad('matches', find);
 }
 
 interface ItemPickerProps {

@@ -49,7 +49,7 @@ export const t = defineStrings('items', {
   willKeep: ['Will be kept', '将被保留'],
   lasting: ['Cannot be taken back', '无法收回'],
   andMore: ['and {{count}} more', '以及另外 {{count}} 项'],
-  CHANGED_SINCE: ['Changed since', '此后已被修改'],
+  CHANGED_SINCE: ['Edited afterwards', '此后已被修改'],
   IN_USE: ['Holds the work of others', '包含他人的内容'],
   NOT_ALLOWED: ['You may not edit it', '你无权编辑'],
   REFUSED: ['Cannot go back now', '目前无法还原'],

@@ -54,7 +54,7 @@ function TrashRow({ entry, onPurge }: { entry: TrashEntryFragment; onPurge: () =
       <KindIcon type={item.type} />
       <div className="min-w-0 flex-1">
         <p className="truncate font-medium">{name}</p>
-        <p className="truncate text-xs text-muted">{facts.filter(Boolean).join(' · ')}</p>
+        <p className="line-clamp-2 text-xs text-muted">{facts.filter(Boolean).join(' · ')}</p>
       </div>
       <span className="shrink-0 text-xs text-muted @max-xl:hidden">
         {t('daysLeft', { count: daysUntil(entry.purgeAt) })}

@@ -9,7 +9,7 @@ import {
   UndoRunDocument,
 } from '../generated/graphql.ts';
 import { refreshChat } from '../live/use-live-updates.ts';
-import { useLoad } from '../live/use-load.ts';
+import { refresh, useLoad } from '../live/use-load.ts';
 import { toolName } from '../runs/tool-words.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Badge, type Tone } from '../ui/marks.tsx';
@@ -98,7 +98,13 @@ function Preview({ undo }: { undo: UndoFragment }) {
 
 type Run = { id: string; conversationId: string; undone: boolean };
 
-function UndoDialog({ run: { id, conversationId }, onClose }: { run: Run; onClose: () => void }) {
+function refreshRun({ id, conversationId }: Run): void {
+  refreshChat(conversationId);
+  refresh(`trace:${id}`);
+}
+
+function UndoDialog({ run, onClose }: { run: Run; onClose: () => void }) {
+  const { id } = run;
   const load = useCallback(
     async () => (await query(UndoPreviewDocument, { runId: id })).undoPreview,
     [id],
@@ -106,7 +112,7 @@ function UndoDialog({ run: { id, conversationId }, onClose }: { run: Run; onClos
   const preview = useLoad(`undo:${id}`, load);
   const undo = async () => {
     tellOutcome('undid', (await mutate(UndoRunDocument, { id })).undoRun);
-    refreshChat(conversationId);
+    refreshRun(run);
   };
   return (
     <FormDialog
@@ -122,18 +128,18 @@ function UndoDialog({ run: { id, conversationId }, onClose }: { run: Run; onClos
 }
 
 /** Undo, behind a preview, or Redo once the run has been undone. */
-export function UndoRunButton({ run }: { run: Run }) {
+export function UndoRunButton({ run, className }: { run: Run; className: string }) {
   const [isOpen, setOpen] = useState(false);
   const redo = async () => {
     tellOutcome('redid', (await mutate(RedoRunDocument, { id: run.id })).redoRun);
-    refreshChat(run.conversationId);
+    refreshRun(run);
   };
   const Icon = run.undone ? Redo2 : Undo2;
   return (
     <>
       <button
         type="button"
-        className="flex min-h-6 items-center gap-1 font-medium text-soft hover:text-ink"
+        className={className}
         onClick={() => (run.undone ? attempt(redo()) : setOpen(true))}
       >
         <Icon className="size-3.5" />

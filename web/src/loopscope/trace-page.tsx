@@ -7,11 +7,13 @@ import { PageHeader } from '../frame/page.tsx';
 import { PaneHeader } from '../frame/pane.tsx';
 import { TraceDocument, type TraceQuery } from '../generated/graphql.ts';
 import { formatInstant } from '../i18n/format.ts';
+import { UndoRunButton } from '../items/undo-run.tsx';
 import { refresh, useLoad } from '../live/use-load.ts';
 import { ScriptedBadge } from '../models/scripted-badge.tsx';
 import { ProblemNotice } from '../runs/run-cards.tsx';
 import { isActive } from '../runs/run-progress.ts';
 import { usageText } from '../runs/usage-text.ts';
+import { useViewer } from '../session/viewer.ts';
 import { buttonClass } from '../ui/button.tsx';
 import { useKeys } from '../ui/keys.ts';
 import { EmptyState, Loaded, NoAccess } from '../ui/states.tsx';
@@ -115,6 +117,7 @@ function Trace({ run }: { run: Run }) {
 export function TracePage() {
   const result = useTrace(useParams({ from: '/app/loopscope/$runId' }).runId);
   const run = result.data;
+  const { canEdit } = useViewer();
   return (
     <>
       <PageHeader
@@ -137,6 +140,7 @@ export function TracePage() {
             {t('openChat')}
           </Link>
         )}
+        {run && canEdit && <UndoRunButton run={run} className={buttonClass()} />}
       </PageHeader>
       <Loaded result={result}>
         {(loaded) => (loaded.stepsVisible ? <Trace run={loaded} /> : <NoAccess />)}

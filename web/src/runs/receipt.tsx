@@ -65,7 +65,12 @@ export function Receipt({ run }: { run: RunFragment }) {
         )}
         {run.undone && <Badge>{t('undone')}</Badge>}
         <span className="mr-auto">{usageText(usage)}</span>
-        {canEdit && changes.length > 0 && <UndoRunButton run={run} />}
+        {canEdit && changes.length > 0 && (
+          <UndoRunButton
+            run={run}
+            className="flex min-h-6 items-center gap-1 font-medium text-soft hover:text-ink"
+          />
+        )}
         {stepsVisible && (
           <Link
             to="/loopscope/$runId"

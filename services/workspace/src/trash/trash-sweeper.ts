@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { TRASH_DAYS } from '#libs/contracts';
-import { Chores } from '#libs/runtime';
+import { Chores, Log } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
 import type { AnyKind } from '../changes/kind.ts';
 import { Kinds, tableOf } from '../changes/kinds.ts';
@@ -16,15 +16,22 @@ export class TrashSweeper implements OnApplicationBootstrap {
     private readonly postgres: Postgres,
     private readonly kinds: Kinds,
     private readonly chores: Chores,
+    private readonly log: Log,
   ) {}
 
   onApplicationBootstrap(): void {
     this.chores.every('trash sweep', SWEEP_MS, async () => {
       for (const kind of this.kinds.all()) {
-        let more = true;
-        while (more && !this.chores.signal.aborted) more = await this.purgeBatch(kind);
+        await this.sweep(kind).catch((err: unknown) =>
+          this.log.warn({ err, kind: kind.entityType }, 'could not purge the trash'),
+        );
       }
     });
+  }
+
+  private async sweep(kind: AnyKind): Promise<void> {
+    let more = true;
+    while (more && !this.chores.signal.aborted) more = await this.purgeBatch(kind);
   }
 
   /** True if there may be more. */

@@ -39,19 +39,21 @@ export async function recall({ tx }: Work, kinds: Kinds, plans: Plan[]): Promise
     verdicts
       .filter(({ kept }) => kept.length === 0)
       .map(({ change }) => ({
+        key: change.action === 'CREATED' ? [change.id, target.id] : [change.id],
         at: change.at,
         by: change.userId,
         about: [target.id, target.containerId],
       })),
   );
-  // A notification is written in the transaction of its change, so the two have the same time.
+  // A notification is keyed by its change or new item, or else was written in the change's transaction.
   const read = await tx.$queryRaw<{ label: string }[]>`
     WITH sent AS (
       SELECT DISTINCT n.id, n.read, n.user_id
       FROM json_to_recordset(${JSON.stringify(causes)}::text::json)
-        AS cause(at timestamptz, by uuid, about uuid[])
+        AS cause(key text[], at timestamptz, by uuid, about uuid[])
       JOIN workspace.notifications n
-        ON n.item_id = ANY(about) AND n.created_at = cause.at AND n.by_user_id = cause.by),
+        ON n.item_id = ANY(about) AND n.by_user_id = cause.by
+          AND (n.key = ANY(cause.key) OR n.created_at = cause.at)),
     withdrawn AS (
       UPDATE workspace.notifications SET dismissed = true, announced = false
       WHERE id IN (SELECT id FROM sent WHERE NOT read))

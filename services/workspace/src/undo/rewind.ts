@@ -27,8 +27,9 @@ export function changedSince(touches: Touch[], seq: number): Set<string> {
 export function rewind(kind: AnyKind, item: Item, changes: StoredChange[], touches: Touch[]) {
   const values = fieldsOf(kind, item);
   const patch: Fields = {};
+  const taken = new Set<string>();
   const verdicts = changes.toReversed().map((change): Verdict => {
-    const taken = changedSince(touches, change.seq);
+    for (const field of changedSince(touches, change.seq)) taken.add(field);
     if (kind.placing.some((field) => taken.has(field))) kind.placing.forEach((f) => taken.add(f));
     const verdict: Verdict = { change, reverted: [], kept: [] };
     for (const [field, { before, after }] of Object.entries(change.fields)) {
