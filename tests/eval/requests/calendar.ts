@@ -28,7 +28,7 @@ const requests: Request[] = [
     name: 'cancel-occurrence-zh',
     locale: 'zh-CN',
     text: '取消下周五的 Stand-up，其他的保留。',
-    change: (expected, { today }) => void delete expected[at(today, 5, '09:00')],
+    change: (expected, { today }) => delete expected[at(today, 5, '09:00')],
     solution: ({ ids, today }) => [
       callTool('event_delete', { events: [{ id: ids.standUp, occurrence: inNextWeek(today, 5) }] }),
     ],

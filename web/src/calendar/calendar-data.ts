@@ -17,7 +17,7 @@ export const CARDS_TOPIC = 'calendar-cards';
 
 /** Stands among the calendars' ids for the cards that are due. */
 export const CARDS = 'cards';
-export const hiddenIds = storedVar('hiddenCalendars', (saved) => saved ?? '');
+export const hiddenIds = storedVar('hiddenCalendars', (stored) => stored ?? '');
 
 /** For the agent beside the calendar. */
 export const openEvent = makeVar<{ id: string; name: string } | null>(null);

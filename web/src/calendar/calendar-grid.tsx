@@ -116,6 +116,12 @@ function Content({ info, entry }: { info: EventDisplayInfo; entry?: Entry }) {
   );
 }
 
+function contentOf(entries: Map<string, Entry>) {
+  return function drawContent(info: EventDisplayInfo) {
+    return <Content info={info} entry={entries.get(info.event.id)} />;
+  };
+}
+
 /** The grid shows a drag's result at once, and a refusal puts it back. A series asks first. */
 function useDrops(entries: Map<string, Entry>, onSeriesMoved: () => void) {
   const [asking, setAsking] = useState<((scope?: EventScope) => Promise<unknown>) | null>(null);
@@ -196,7 +202,7 @@ export function CalendarGrid({ view, date, calendars, selectedId, ...on }: GridP
           events={events}
           selectable={useViewer().canEdit}
           eventClass={({ event }) => clsx(event.id === selectedId && 'calendar-selected')}
-          eventContent={(info) => <Content info={info} entry={entries.get(info.event.id)} />}
+          eventContent={contentOf(entries)}
           datesSet={({ startStr: from, endStr: to, view: shown }) => {
             setRange((last) => (last?.from === from && last.to === to ? last : { from, to }));
             on.onTitle(shown.title);

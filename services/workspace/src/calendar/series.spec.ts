@@ -63,10 +63,10 @@ const rules = fc
   )
   .map(([freq, interval, count]) => `FREQ=${freq};INTERVAL=${interval};COUNT=${count}`);
 const FIRST = '2027-03-01T09:00:00';
-const check = (property) => fc.assert(property, { seed: 5545 });
+const SEEDED = { seed: 5545 };
 
 it('agrees with ical.js, from whichever start the range begins', () => {
-  check(
+  fc.assert(
     fc.property(rules, fc.nat(), (rule, pick) => {
       const iterator = ICAL.Recur.fromString(rule).iterator(ICAL.Time.fromDateTimeString(FIRST));
       const wanted = [];
@@ -74,11 +74,12 @@ it('agrees with ical.js, from whichever start the range begins', () => {
       const rest = wanted.slice(pick % wanted.length);
       expect(startsOf(seriesOf(FIRST, rule), rest[0])).toEqual(rest);
     }),
+    SEEDED,
   );
 });
 
 it('neither loses nor gains an occurrence when a series is split or moved', () => {
-  check(
+  fc.assert(
     fc.property(rules, fc.nat(), fc.integer({ min: 0, max: 6 }), (rule, pick, days) => {
       const series = seriesOf(FIRST, rule);
       const all = startsOf(series);
@@ -92,5 +93,6 @@ it('neither loses nor gains an occurrence when a series is split or moved', () =
       );
       expect([moved.length, moved.indexOf(start)]).toEqual([all.length, all.indexOf(key)]);
     }),
+    SEEDED,
   );
 });

@@ -20,15 +20,16 @@ export function nextInstance(
   series: Series,
   viewer: Zone,
   from: number,
-  fits = (_: Instance) => true,
+  fits: (instance: Instance) => boolean = () => true,
 ) {
   const bounded = { ...series, lastStart: lastStartOf(series) };
   const budget = new Budget();
   for (const days of [1 / 24, 1, 32, 367, 8 * 366]) {
     const view = { from, to: from + days * DAY, zone: viewer, budget };
-    const [first] = [...instancesOf(bounded, view).filter(fits)].toSorted(
-      (a, b) => a.from - b.from,
-    );
+    const [first] = instancesOf(bounded, view)
+      .filter(fits)
+      .toArray()
+      .toSorted((a, b) => a.from - b.from);
     if (first) return first;
   }
   return undefined;

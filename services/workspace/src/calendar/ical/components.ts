@@ -19,7 +19,7 @@ const UNNESTED = new Set(['vevent', 'vtodo', 'vjournal', 'vfreebusy', 'vtimezone
 /** Only text is decoded: ical.js would cut a malformed date to shape instead of refusing it. */
 const textOnly = {
   ...ICAL.design.icalendar,
-  value: { text: ICAL.design.icalendar.value.text },
+  value: z.object({ text: z.unknown() }).parse(ICAL.design.icalendar.value),
 };
 
 const jCalProperty = z.tuple(

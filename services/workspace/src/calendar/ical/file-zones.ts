@@ -117,11 +117,12 @@ export class FileZones {
 
   /** The database knows a zone's past and future better than a file does. Bare names like BST mislead. */
   #find(tzid: string): Clock | undefined {
+    if (!tzid) return undefined;
     if (/^(UTC|GMT|Z|tzone:\/\/Microsoft\/Utc)$/i.test(tzid)) return UTC_CLOCK;
     return (
       named(databaseName(tzid)) ??
       describedIn(tzid, this.#definitions.get(tzid)) ??
-      named(tzid && isNamed(tzid) ? tzid : labelledName(tzid))
+      named(isNamed(tzid) ? tzid : labelledName(tzid))
     );
   }
 

@@ -28,7 +28,7 @@ export type ReadCalendar = {
   events: EventContent[];
 };
 
-type Options = { timeZone: string; note(reason: string): void };
+type Options = { timeZone: string; note: (reason: string) => void };
 
 const digest = (value: unknown) => hash('sha256', JSON.stringify(value), 'base64url');
 

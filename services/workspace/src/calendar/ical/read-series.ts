@@ -23,7 +23,7 @@ const MAX_GUESTS = 200;
 /** Without one of these an event would be at the wrong time. */
 const ESSENTIAL = new Set(['dtstart', 'dtend', 'duration', 'rrule', 'recurrence-id']);
 
-export type Reading = { zones: FileZones; note(reason: string): void };
+export type Reading = { zones: FileZones; note: (reason: string) => void };
 
 export const isCancelled = (event: Component) =>
   valueOf(event, 'status').toUpperCase() === 'CANCELLED';

@@ -33,7 +33,7 @@ const STAMP = /^(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d):?(\d\d)?)?(Z)?$/i;
 /** Null for what is no real date. */
 export function parseStamp(text: string): Stamp | null {
   const [, year, month, day, hour, minute = '00', second = '00', utc] =
-    STAMP.exec(text.trim()) ?? [];
+    STAMP.exec(text.replaceAll(/\s/g, '')) ?? [];
   const date = `${year}-${month}-${day}`;
   const wall = wallOf(`${date}T${hour ?? '00'}:${minute}:${second === '60' ? '59' : second}`);
   if (Number.isNaN(wall) || dayText(wallOf(date)) !== date) return null;
