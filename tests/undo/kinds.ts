@@ -57,6 +57,35 @@ export const kinds = {
       ],
     ],
   },
+  EVENT: {
+    table: 'events',
+    columns: ['title', 'start', 'duration'],
+    seed: () => [['event_save', { events: [{ title: 'Review', start: '2027-03-01T09:00' }] }]],
+    calls: [
+      (any, n) => ['event_save', { events: [{ id: any('EVENT'), title: `Event ${n}` }] }],
+      (any, n) => ['event_save', { events: [{ id: any('EVENT'), start: `2027-03-1${n}T10:00` }] }],
+    ],
+  },
+  FOLDER: {
+    table: 'folders',
+    columns: ['name', 'folder_id', 'project_id'],
+    within: 'COALESCE(folder_id, project_id)',
+    seed: (any) => [['folder_create', { paths: ['a', 'b'], placeId: any('PROJECT') }]],
+    calls: [
+      (any, n) => ['folder_create', { paths: [`Folder ${n}`], placeId: any('FOLDER') }],
+      (any) => ['file_update', { changes: [{ id: any('FOLDER'), placeId: any('FOLDER') }] }],
+    ],
+  },
+  FILE: {
+    table: 'files',
+    columns: ['name', 'blob_key', 'folder_id', 'project_id'],
+    within: 'COALESCE(folder_id, project_id)',
+    seed: (any) => [['file_write', { name: 'a.txt', text: 'a', placeId: any('FOLDER') }]],
+    calls: [
+      (any, n) => ['file_write', { id: any('FILE'), text: `${n}` }],
+      (any) => ['file_update', { changes: [{ id: any('FILE'), placeId: any('FOLDER') }] }],
+    ],
+  },
   LINK: {
     table: 'links',
     columns: ['from_id', 'to_id'],

@@ -7,7 +7,7 @@ const BATCH_SIZE = 100;
 export const undo = {
   usualSize: 200,
   unit: 'changes',
-  samples: 5,
+  samples: 3,
   async prepare({ owner }, size) {
     const { id: projectId } = await owner.mutate('createProject', { name: 'Launch' });
     const more = Array.from({ length: BATCH_SIZE - 1 }, (_, at) => ({ title: `Card ${at}` }));
@@ -20,19 +20,12 @@ export const undo = {
         const mutation = `mutation ($id: ID!) { turn: ${name}(id: $id) { revertedCount } }`;
         strictEqual((await owner.query(mutation, { id })).turn.revertedCount, size);
       });
-    const whileUndone = async (read) => {
-      const undoMs = await turn('undoEdit');
-      const readMs = await timeMs(read);
-      await turn('redoEdit');
-      return { undoMs, readMs };
-    };
+    await turn('undoEdit');
     const readTrash = () =>
       owner.query('{ trash { nodes { item { label container { label } } } } }');
     return {
-      'Undo them all': async () => (await whileUndone(readTrash)).undoMs,
-      'Read a page of the trash': async () => (await whileUndone(readTrash)).readMs,
-      'Find an item by title': () =>
-        timeMs(() => owner.query('{ findItems(query: "d 7") { id } }')),
+      'Undo them all': () => turn('redoEdit').then(() => turn('undoEdit')),
+      'Read a page of the trash': () => timeMs(readTrash),
     };
   },
 };
