@@ -82,7 +82,8 @@ export function* instancesOf(series: BoundedSeries, view: View): Generator<Insta
     if (!overlaps(span, view) || given.has(span.from)) continue;
     given.add(span.from);
     const key = keyOf(series, wall);
-    if (!(key in exceptions || extras.has(key))) yield { key, ...span };
+    if (!(key in exceptions || extras.has(key)))
+      yield { key, from: span.from, to: span.to, days: span.days };
   }
   for (const [key, extra] of extras) {
     const span = spanOf(extra, zone, view.zone);

@@ -1,3 +1,4 @@
+import { cached } from './time/cached.ts';
 import { Budget, patternOf, type Range, repeatsWithinDay } from './time/expand.ts';
 import { badRule, parseRule, type Rule, ruleText } from './time/rule.ts';
 import {
@@ -18,6 +19,8 @@ import type { Zone } from './time/zones.ts';
 const MAX_COUNT = 100_000;
 /** A COUNT that is not used up by then is taken for no end. */
 const COUNT_HORIZON = 200 * 366 * DAY;
+
+const storedRule = cached(parseRule, 5000);
 
 /** Days follow the wall clock and seconds do not, as in RFC 5545. */
 export type Duration = { days: number; seconds: number };
@@ -108,7 +111,7 @@ export function* ruleStarts(series: Series, last: Wall | null, range: Range, bud
   const from = Math.max(range.from, first + SECOND);
   const to = Math.min(range.to, (last ?? END_OF_TIME) + SECOND);
   if (series.rule && from < to) {
-    yield* patternOf(parseRule(series.rule), first, { from, to }, budget);
+    yield* patternOf(storedRule(series.rule), first, { from, to }, budget);
   }
 }
 

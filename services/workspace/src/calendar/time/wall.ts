@@ -1,3 +1,5 @@
+import { cached } from './cached.ts';
+
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
@@ -11,11 +13,16 @@ export type Wall = number;
 export const isDay = (text: string) => text.length === 10;
 
 export const wallOf = (text: string): Wall => Date.parse(isDay(text) ? text : `${text}Z`);
-export const dayText = (wall: Wall) => new Date(wall).toISOString().slice(0, 10);
-export const wallText = (wall: Wall) => new Date(wall).toISOString().slice(0, 19);
+
+// A month of occurrences shares a few days and times, and `toISOString` would be most of its cost.
+const textOfDay = cached((day: number) => new Date(day * DAY).toISOString().slice(0, 10));
+const textOfTime = cached((time: number) => new Date(time).toISOString().slice(10, 19));
+
+export const dayText = (wall: Wall) => textOfDay(Math.floor(wall / DAY));
+export const wallText = (wall: Wall) => dayText(wall) + textOfTime(modulo(wall, DAY));
 export const instantText = (instant: number) => `${wallText(instant)}Z`;
 
-export const modulo = (value: number, by: number) => ((value % by) + by) % by;
+export const modulo = (value: number, by: number) => value - Math.floor(value / by) * by;
 export const midnightOf = (wall: Wall): Wall => wall - modulo(wall, DAY);
 
 /** Monday is 0. */

@@ -1,3 +1,4 @@
+import { cached } from './cached.ts';
 import { Budget, patternOf } from './expand.ts';
 import { parseRule } from './rule.ts';
 import { DAY, firstOfMonth, midnightOf, SECOND, type Wall } from './wall.ts';
@@ -13,7 +14,6 @@ export type Observance = {
   offsetTo: number;
 };
 
-const MAX_CACHED = 50_000;
 /** A zone's yearly rule is looked for this far back from its end, or from the year asked about. */
 const LOOK_BACK = 2 * 366 * DAY;
 
@@ -26,18 +26,6 @@ export function instantIn(zone: Zone, wall: Wall): number {
   if (zone(wall - before) === before) return wall - before;
   const after = zone(wall + DAY);
   return wall - (zone(wall - after) === after ? after : before);
-}
-
-function cached<Key, Value>(compute: (key: Key) => Value, limit = MAX_CACHED) {
-  const known = new Map<Key, Value>();
-  return (key: Key): Value => {
-    const found = known.get(key);
-    if (found !== undefined) return found;
-    if (known.size >= limit) known.clear();
-    const value = compute(key);
-    known.set(key, value);
-    return value;
-  };
 }
 
 /** Reads `+01:00`, `-0500` or `+005328`, wherever it stands in the text. */
