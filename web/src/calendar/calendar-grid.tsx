@@ -54,15 +54,14 @@ const fixed = {
   dayMaxEvents: true,
   eventInteractive: true,
   nowIndicator: true,
-  navLinks: true,
   selectMirror: true,
   scrollTime: '07:30',
   scrollTimeReset: false,
   slotMinHeight: 24,
   blockEventClass: 'calendar-block',
-  dayHeaderInnerClass: 'text-xs font-medium text-soft',
-  slotHeaderInnerClass: 'text-xs text-muted',
-  allDayHeaderInnerClass: 'text-xs text-muted',
+  dayHeaderInnerClass: 'text-xs! font-medium text-soft',
+  slotHeaderInnerClass: 'text-xs! text-muted',
+  allDayHeaderInnerClass: 'text-xs! text-muted',
 };
 
 interface GridProps {
@@ -207,6 +206,7 @@ export function CalendarGrid({ view, date, calendars, selectedId, ...on }: GridP
             setRange((last) => (last?.from === from && last.to === to ? last : { from, to }));
             on.onTitle(shown.title);
           }}
+          navLinks={view === 'month'}
           navLinkDayClick={(day) => on.onDay(wallTime(day.toISOString()).slice(0, 10))}
           select={(selection) => on.onCreate(spanIn(selection))}
           eventClick={({ event }) => {
