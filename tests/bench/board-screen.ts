@@ -2,10 +2,10 @@ import { chromium } from '@playwright/test';
 import { step } from '#libs/programs';
 import config from '../browser/playwright.config.ts';
 import { figure, inTurn, median, printTable } from './figures.ts';
+import { framesDuring, openPage, shownAt } from './screens.ts';
 
 const SAMPLES = 7;
 const BATCH = 100;
-const FRAME_MS = 1000 / 60;
 
 async function fillBoard(owner, size) {
   const { id } = await owner.mutate('createProject', { name: 'Launch' });
@@ -24,12 +24,6 @@ async function fillBoard(owner, size) {
   return id;
 }
 
-/** The clock's time at the first frame in which something matches the selector. */
-async function shownAt(page, selector) {
-  const found = (wanted) => document.querySelector(wanted) && Date.now();
-  return (await page.waitForFunction(found, selector)).jsonValue();
-}
-
 async function timeLoad(page, url, size) {
   await page.goto('about:blank');
   const startedMs = Date.now();
@@ -39,28 +33,22 @@ async function timeLoad(page, url, size) {
   return { usableMs, wholeMs };
 }
 
-/** Carries a card back and forth over the others. Gives the time between frames. */
+/** Carries a card back and forth over the others. */
 async function timeDrag(page) {
   const box = await page.locator('[data-card]').first().boundingBox();
   await page.mouse.move(box.x + 100, box.y + 40);
   await page.mouse.down();
   await page.mouse.move(box.x + 110, box.y + 60, { steps: 3 });
-  const frames = await page.evaluateHandle(() => {
-    const times = [];
-    const note = (time) => times.push(time) && requestAnimationFrame(note);
-    requestAnimationFrame(note);
-    return times;
+  return framesDuring(page, async () => {
+    for (const [x, y] of [
+      [700, 500],
+      [100, 400],
+      [400, 100],
+    ]) {
+      await page.mouse.move(box.x + x, box.y + y, { steps: 60 });
+    }
+    await page.mouse.up();
   });
-  for (const [x, y] of [
-    [700, 500],
-    [100, 400],
-    [400, 100],
-  ]) {
-    await page.mouse.move(box.x + x, box.y + y, { steps: 60 });
-  }
-  await page.mouse.up();
-  const times = await frames.jsonValue();
-  return times.slice(1).map((time, at) => time - times[at]);
 }
 
 /** From sending the change to the frame that shows it in a tab that did not make it. */
@@ -77,21 +65,18 @@ async function timeChange(page, owner, at) {
 
 async function measure(browser, owner, size) {
   const url = `${owner.url}/projects/${await fillBoard(owner, size)}`;
-  const context = await browser.newContext({ viewport: config.use.viewport, locale: 'en-US' });
-  const name = `rookery_session_${new URL(owner.url).port}`;
-  await context.addCookies([{ name, value: owner.token, url: owner.url }]);
-  const page = await context.newPage();
+  const page = await openPage(browser, owner);
   const loads = await inTurn(SAMPLES, () => timeLoad(page, url, size));
   const changes = await inTurn(3 * SAMPLES, (at) => timeChange(page, owner, at));
-  const gaps = await timeDrag(page);
-  await context.close();
+  const frames = await timeDrag(page);
+  await page.context().close();
   return {
     Cards: figure(size),
     'Usable, ms': figure(median(loads.map((load) => load.usableMs))),
     'All loaded, ms': figure(median(loads.map((load) => load.wholeMs))),
     'Change seen, ms': figure(median(changes)),
-    'Drag, frames a second': figure((1000 * gaps.length) / gaps.reduce((sum, gap) => sum + gap)),
-    'Late frames': `${gaps.filter((gap) => gap > 1.5 * FRAME_MS).length} of ${gaps.length}`,
+    'Drag, frames a second': frames.perSecond,
+    'Late frames': frames.late,
   };
 }
 

@@ -2,13 +2,14 @@
 import { SetupError } from '#libs/programs';
 import { api } from './api/api.ts';
 import { board } from './board-screen.ts';
+import { files } from './files.ts';
 import { runToEnd, startInstallation } from './installation.ts';
 import { describeMachine } from './machine.ts';
 import { rounds } from './rounds/rounds.ts';
 import { tokens } from './tokens.ts';
 
 /** Each has `parts` by name, and `run(installation, started, chosenParts)`, which prints its table. */
-const BENCHMARKS = { rounds, tokens, api, board };
+const BENCHMARKS = { rounds, tokens, api, board, files };
 
 const NAMES = Object.entries(BENCHMARKS).flatMap(([name, { parts }]) => [
   name,

@@ -20,7 +20,7 @@ export async function startProduct() {
   const data = await mkdtemp(join(tmpdir(), 'rookery-browser-'));
   await chmod(data, 0o755);
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(LLM_|ROOKERY_ADMIN_|(DATABASE|NATS|REDIS)_URL$)/.test(name),
+    ([name]) => !/^(LLM_|ROOKERY_(ADMIN|S3)_|(DATABASE|NATS|REDIS)_URL$)/.test(name),
   );
   const env = {
     ...Object.fromEntries(inherited),

@@ -16,6 +16,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
       '/projects': 'New project',
       [`${team.board}?card=${card.id}`]: 'Soon',
       [`/chats/${sent.conversation.id}`]: 'Open trace',
+      '/folder': 'No files here yet',
       '/agents': 'Team assistant',
       '/agents/new': 'Limits',
       '/loopscope': 'Duration',

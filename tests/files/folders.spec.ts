@@ -44,6 +44,16 @@ describe('places', () => {
     await expectRefusal(makeFolders(owner, ['deep/'.repeat(51)]), 'TOO_LARGE', '50 deep');
   });
 
+  it('stay as they are in an archived project', async () => {
+    const { id: placeId } = await newProject(owner);
+    const { id } = await upload(owner, 'a.txt', 'kept', { placeId });
+    await callTool(owner, 'project_update', { id: placeId, archived: true });
+    expect(await open(owner, id)).toBe('kept');
+    await expectRefusal(upload(owner, 'b', 'b', { placeId }), 'CONFLICT', 'archived');
+    await expectRefusal(update(owner, { id, placeId: 'mine' }), 'CONFLICT', 'archived');
+    await expectRefusal(callTool(owner, 'item_delete', { ids: [id] }), 'CONFLICT', 'archived');
+  });
+
   it('are only read by a viewer', async () => {
     const viewer = await stack.invite(owner, 'VIEWER');
     const { id } = await upload(owner, 'rules.txt', 'be kind', { placeId: 'team' });

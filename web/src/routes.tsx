@@ -140,6 +140,14 @@ const screens = [
     lazy(() => import('./calendar/event-redirect.tsx'), 'EventRedirect'),
   ),
   screen(
+    'folder/{-$placeId}',
+    lazy(() => import('./files/folder-page.tsx'), 'FolderPage'),
+  ),
+  screen(
+    'file/$fileId',
+    lazy(() => import('./files/file-page.tsx'), 'FilePage'),
+  ),
+  screen(
     'agents',
     lazy(() => import('./agents/agents-page.tsx'), 'AgentsPage'),
   ),

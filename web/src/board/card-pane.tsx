@@ -1,6 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import { useState } from 'react';
 import { CardWork } from '../card-runs/card-work.tsx';
+import { Attachments } from '../files/attachments.tsx';
 import { usePane } from '../frame/frame-state.ts';
 import { PaneHeader } from '../frame/pane.tsx';
 import type { CardFragment } from '../generated/graphql.ts';
@@ -65,6 +66,7 @@ export function CardPane({ id }: { id: string }) {
       <CardWork card={card} />
       <CardFields card={card} />
       <CardBody card={card} canEdit={canEdit} />
+      <Attachments id={card.id} />
       <Related id={card.id} />
       <CardComments card={card} />
       {card.changedByRunId && (

@@ -1,8 +1,6 @@
 import { FileText, X } from 'lucide-react';
 import { useState } from 'react';
-import * as z from 'zod/mini';
-import { request } from '../api/client.ts';
-import { ApiError } from '../api/errors.ts';
+import { sendFile } from '../files/send-file.ts';
 import type { MessageFragment } from '../generated/graphql.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Spinner } from '../ui/marks.tsx';
@@ -19,22 +17,6 @@ export interface Upload {
   id?: string;
 }
 
-const uploadAnswer = z.union([
-  z.object({ id: z.string() }),
-  z.object({ error: z.object({ code: z.string(), message: z.string() }) }),
-]);
-
-export async function uploadFile({ file, abort }: Pick<Upload, 'file' | 'abort'>): Promise<string> {
-  const response = await request(`/files?name=${encodeURIComponent(file.name)}`, {
-    method: 'POST',
-    body: file,
-    signal: abort.signal,
-  });
-  const answer = uploadAnswer.parse(await response.json());
-  if ('error' in answer) throw new ApiError(answer.error.code, answer.error.message);
-  return answer.id;
-}
-
 /** The files of a message that is being written. Each is uploaded as soon as it is added. */
 export function useUploads() {
   const [uploads, setUploads] = useState<Upload[]>([]);
@@ -45,7 +27,7 @@ export function useUploads() {
   const start = async (upload: Upload) => {
     setUploads((all) => [...all, upload]);
     try {
-      const id = await uploadFile(upload);
+      const { id } = await sendFile(upload.file, {}, { signal: upload.abort.signal });
       setUploads((all) => all.map((other) => (other === upload ? { ...upload, id } : other)));
     } catch (error) {
       if (!upload.abort.signal.aborted) showError(error);

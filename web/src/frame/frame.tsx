@@ -13,6 +13,9 @@ import { frameDialog, isSidebarHidden, toggleSidebar, usePane } from './frame-st
 import { Pane } from './pane.tsx';
 import { Sidebar } from './sidebar.tsx';
 
+const UploadPanel = lazy(async () => ({
+  default: (await import('../files/upload-panel.tsx')).UploadPanel,
+}));
 const FrameDialogs = lazy(async () => ({
   default: (await import('./frame-dialogs.tsx')).FrameDialogs,
 }));
@@ -55,6 +58,9 @@ function Workspace() {
       </div>
       <Suspense>
         <FrameDialogs />
+      </Suspense>
+      <Suspense>
+        <UploadPanel />
       </Suspense>
       <ConnectionNotice />
     </div>

@@ -54,6 +54,12 @@ export function formatCount(count: number): string {
   });
 }
 
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'KB', 'MB', 'GB', 'TB'];
+  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), units.length - 1);
+  return `${formatCount(bytes / 1024 ** power)} ${units[power]}`;
+}
+
 export function formatUsd(usd: number): string {
   return usd.toLocaleString(locale(), {
     style: 'currency',

@@ -3,7 +3,7 @@ import { Upload } from 'lucide-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { mutate } from '../api/client.ts';
 import { describeError } from '../api/errors.ts';
-import { uploadFile } from '../chat/attachments.tsx';
+import { sendFile } from '../files/send-file.ts';
 import {
   CancelImportDocument,
   ImportDocument,
@@ -50,7 +50,7 @@ function useImport(onDone: ImportDialogProps['onDone']) {
     setError(null);
     setJob(next);
     try {
-      const fileId = await uploadFile({ file, abort: next.abort });
+      const { id: fileId } = await sendFile(file, {}, { signal: next.abort.signal });
       setJob({ ...next, id: (await mutate(StartImportDocument, { fileId })).startImport.id });
     } catch (cause) {
       setJob(null);

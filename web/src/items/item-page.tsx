@@ -8,7 +8,7 @@ import { useItem } from './item-data.ts';
 import { nameOf, pathOf } from './kinds.ts';
 import { t } from './strings.ts';
 
-function InTrash({ label }: { label: string }) {
+export function InTrash({ label }: { label: string }) {
   return (
     <EmptyState
       icon={Trash2}

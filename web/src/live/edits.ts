@@ -19,18 +19,27 @@ function edit<Row extends Versioned, Answer>(
   send: Send<Answer>,
   settle: (answer: Answer, askedAt: number) => void,
 ): Promise<Answer | null> {
-  const lift = replica.overlay(overlay);
+  return editRows([replica.overlay(overlay)], async () => {
+    const askedAt = replica.now();
+    const answer = await send();
+    settle(answer, askedAt);
+    return answer;
+  });
+}
+
+/** The same for an edit that spans replicas. `send` stores the answer, then the overlays are lifted. */
+export function editRows<Answer>(
+  lifts: (() => void)[],
+  send: Send<Answer>,
+): Promise<Answer | null> {
   const settled = lastEdit.then(async () => {
     try {
-      const askedAt = replica.now();
-      const answer = await send();
-      settle(answer, askedAt);
-      return answer;
+      return await send();
     } catch (error) {
       showError(error);
       return null;
     } finally {
-      lift();
+      for (const lift of lifts) lift();
     }
   });
   lastEdit = settled;

@@ -2,6 +2,8 @@ import { useSyncExternalStore } from 'react';
 import type {
   CardFragment,
   ColumnFragment,
+  FileFragment,
+  FolderFragment,
   LiveChangeFragment,
   ProjectFragment,
   ScheduleFragment,
@@ -12,6 +14,8 @@ import { refresh } from './use-load.ts';
 export const projects = new Replica<ProjectFragment>();
 export const columns = new Replica<ColumnFragment>();
 export const cards = new Replica<CardFragment>();
+export const files = new Replica<FileFragment>();
+export const folders = new Replica<FolderFragment>();
 export const schedules = new Replica<ScheduleFragment>();
 
 function apply<Row extends Versioned>(replica: Replica<Row>, id: string, row: Row | null) {
@@ -34,6 +38,10 @@ export function applyChange(change: LiveChangeFragment): void {
       return apply(cards, change.entityId, change.card);
     case 'SCHEDULE':
       return apply(schedules, change.entityId, change.schedule);
+    case 'FILE':
+      return apply(files, change.entityId, change.file);
+    case 'FOLDER':
+      return apply(folders, change.entityId, change.folder);
     case 'COMMENT':
       return refresh('comments');
     default:

@@ -43,6 +43,7 @@ export const common = defineStrings('common', {
   chats: ['Chats', '对话'],
   projects: ['Projects', '项目'],
   calendar: ['Calendar', '日历'],
+  files: ['Files', '文件'],
   agents: ['Agents', '智能体'],
   loopscope: ['LoopScope', 'LoopScope'],
   trash: ['Trash', '回收站'],

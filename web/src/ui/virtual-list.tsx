@@ -7,6 +7,8 @@ interface VirtualListProps<Item> extends Omit<HTMLAttributes<HTMLDivElement>, 'c
   estimatePx: number;
   /** Scrolled into view whenever it changes. */
   revealId?: string;
+  /** How many rows are drawn beyond each edge. */
+  overscan?: number;
   footer?: ReactNode;
   children: (item: Item) => ReactNode;
 }
@@ -16,6 +18,7 @@ export function VirtualList<Item extends { id: string }>({
   items,
   estimatePx,
   revealId,
+  overscan = 8,
   className,
   footer,
   children,
@@ -28,7 +31,7 @@ export function VirtualList<Item extends { id: string }>({
     getScrollElement: () => scroller.current,
     getItemKey: (index) => items[index]?.id ?? index,
     estimateSize: () => estimatePx,
-    overscan: 8,
+    overscan,
     useFlushSync: false,
   });
   const revealIndex = items.findIndex((item) => item.id === revealId);

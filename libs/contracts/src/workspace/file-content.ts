@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { byId, id, instant, nothing, text } from '../fields.ts';
 import { operation } from '../operation.ts';
-import { briefEntry, file, fileName, placeRef } from './files.ts';
+import { briefEntry, file, fileName, placeRef, PLACES } from './files.ts';
 
 /** Reading a document can take 30 seconds, after a wait for its turn. */
 const READING_MS = 70_000;
@@ -44,13 +44,13 @@ export const writeFile = operation({
   input: z.object({
     text: text(2_000_000),
     name: fileName.optional(),
-    placeId: placeRef.optional(),
+    placeId: placeRef.optional().describe(PLACES),
     id: id.optional(),
   }),
   output: file,
   tool: {
     name: 'file_write',
-    description: 'Save text as a new file with `name`, or as a new version of the file `id`.',
+    description: 'Save text as a new file, or a new version of `id`.',
     effect: 'WRITE',
     result: (saved) => ({ ...briefEntry(saved), link: `/file/${saved.id}` }),
   },

@@ -2,16 +2,14 @@ import { z } from 'zod';
 import { byId, byIds, id, instant, line, nothing } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { page, pageInput } from '../pages.ts';
+import { cardRef } from './card-fields.ts';
 import { storedFile } from './run-support.ts';
 
 export const fileName = line(255);
 
-/** Where files are kept. Without one, it is the caller's own files. */
-export const placeRef = z
-  .string()
-  .max(100)
-  .toLowerCase()
-  .describe('Folder or project id, "team" or "mine"');
+/** A folder's or project's id, `team` or `mine`. Without one, it is the caller's own files. */
+export const placeRef = z.string().max(100).toLowerCase();
+export const PLACES = 'Folder or project id, team or mine';
 
 export const folder = z.object({
   id,
@@ -60,15 +58,15 @@ export const listFolders = operation({
 export const browseFiles = operation({
   subject: 'workspace.file.browse',
   input: z.object({
-    placeId: placeRef.optional(),
-    attachedTo: id.optional(),
+    placeId: placeRef.optional().describe(PLACES),
+    attachedTo: cardRef.optional(),
     query: line(255).optional().describe('Find by name, anywhere'),
     after: pageInput.after,
   }),
   output: z.object({ folders: z.array(folder), files: z.array(file), next: z.string().nullable() }),
   tool: {
     name: 'file_list',
-    description: "List a place's files and folders, or an item's attachments.",
+    description: 'List files and folders.',
     effect: 'READ',
     result: ({ folders, files, next }) => ({
       folders: folders.map(briefEntry),
@@ -129,14 +127,14 @@ export const deleteFile = operation({
 export const attachFiles = operation({
   subject: 'workspace.attachment.set',
   input: z.object({
-    itemId: id,
+    itemId: cardRef,
     fileIds: z.array(id).min(1).max(100),
     detach: z.boolean().nullish(),
   }),
   output: z.array(file),
   tool: {
     name: 'file_attach',
-    description: 'Attach files to a card or other item, whose readers can then open them.',
+    description: 'Attach files to an item, for its readers.',
     effect: 'WRITE',
     result: (files) => files.map(briefEntry),
   },

@@ -7,6 +7,8 @@ import { SheetBuilder } from './sheet.ts';
 const MAX_SHEETS = 20;
 /** Excel shows this many, which hides the noise in 0.1 + 0.2. */
 const DIGITS = 15;
+/** Where each of Excel's two date systems starts. */
+const DAY_ZERO = /^(1899-12-3|1904-01-01)/;
 
 export async function read(bytes: Buffer): Promise<Content> {
   checkPackage(bytes);
@@ -33,10 +35,10 @@ function cellText(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
 
-/** A cell has no zone. A time with no day is stored as one on a day before 1900. */
+/** A cell has no zone. A time with no day is stored as one on day zero. */
 function dateText(date: Date): string {
   const rounded = new Date(Math.round(date.getTime() / 1000) * 1000);
   const [day = '', time = ''] = rounded.toISOString().slice(0, 19).split('T');
-  if (day.startsWith('1899-12-3')) return time;
+  if (DAY_ZERO.test(day)) return time;
   return time === '00:00:00' ? day : `${day} ${time}`;
 }

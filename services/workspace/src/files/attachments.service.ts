@@ -15,7 +15,7 @@ import { Db } from '../db.ts';
 import { canHold, OUT_OF_TRASH } from './access.ts';
 import { FileKinds } from './file-kinds.ts';
 import { FilesService } from './files.service.ts';
-import { lockFiles } from './places.ts';
+import { checkOpen, lockFiles } from './places.ts';
 import { FILES } from './rows.ts';
 
 const MAX_PER_ITEM = 1000;
@@ -60,6 +60,7 @@ export class AttachmentsService {
     const holder = (await this.kinds.locate(db, actor, [id])).get(id);
     if (!holder || holder.inTrash) throw notFound('item');
     if (!holder.editable) throw new AppError('FORBIDDEN', 'You can only read this item.');
+    await checkOpen(db, [id, ...holder.containers.map((container) => container.id)]);
     if (canHold(this.kinds.get(holder.type))) return holder;
     throw new AppError('INVALID', `A ${holder.type.toLowerCase()} cannot hold attachments.`);
   }

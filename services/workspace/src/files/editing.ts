@@ -2,6 +2,7 @@ import { AppError, type File, type Folder, notFound, requireRole } from '#libs/c
 import type { Kind, Work } from '../changes/kind.ts';
 import { tableOf } from '../changes/kinds.ts';
 import { mayChange, OUT_OF_TRASH } from './access.ts';
+import { checkOpen } from './places.ts';
 import type { FolderRow, Listed } from './rows.ts';
 
 /** Locks those of the files or folders that the actor sees. FORBIDDEN if it may only read one. */
@@ -10,8 +11,8 @@ export async function lockEntries<Row extends FolderRow>(
   kind: Kind<Row, string>,
   ids: string[],
 ): Promise<Row[]> {
-  const found = await tx.$queryRaw<{ id: string; editable: boolean }[]>`
-    SELECT i.id, ${mayChange(actor)} AS editable FROM ${tableOf(kind)} i
+  const found = await tx.$queryRaw<{ id: string; editable: boolean; projectId: string | null }[]>`
+    SELECT i.id, i.project_id AS "projectId", ${mayChange(actor)} AS editable FROM ${tableOf(kind)} i
     WHERE i.id = ANY(${ids}::uuid[]) AND ${kind.visible(actor)} AND ${OUT_OF_TRASH}
     ORDER BY i.id FOR NO KEY UPDATE OF i`;
   if (found.length === 0) return [];
@@ -19,6 +20,10 @@ export async function lockEntries<Row extends FolderRow>(
   if (found.some(({ editable }) => !editable)) {
     throw new AppError('FORBIDDEN', 'This file was only shared with you. Ask its owner.');
   }
+  await checkOpen(
+    tx,
+    found.map(({ projectId }) => projectId),
+  );
   return kind.load(
     tx,
     found.map(({ id }) => id),

@@ -5,7 +5,7 @@ import { Kinds } from '../changes/kinds.ts';
 import { Prisma } from '../generated/client.ts';
 import { holderMeets, mayChange, mayRead, seesPlace } from './access.ts';
 import { BlobLedger } from './blob-ledger.ts';
-import { checkFolderMove, findPlace, lockFiles } from './places.ts';
+import { checkFolderMove, checkOpen, findOpenPlace, lockFiles } from './places.ts';
 import {
   type AttachmentRow,
   type FileRow,
@@ -100,10 +100,11 @@ export class FileKinds {
 
 /** An undone move goes back to a folder, which may itself have moved or gone since. */
 async function placeAgain({ tx, actor }: Work, next: Place, previous: Place) {
+  await checkOpen(tx, [previous.projectId]);
   if (PLACING.every((field) => next[field] === previous[field])) return null;
   await lockFiles(tx, actor);
   const ref = next.folderId ?? next.projectId;
-  if (ref) return findPlace(tx, { ...actor, audience: undefined }, ref);
+  if (ref) return findOpenPlace(tx, { ...actor, audience: undefined }, ref);
   return { folderId: null, projectId: null, ownerId: next.ownerId };
 }
 

@@ -15,6 +15,7 @@ import {
   updateFiles,
 } from '#libs/contracts';
 import { Handle } from '#libs/runtime';
+import { ItemRefs } from '../changes/item-refs.ts';
 import { AttachmentsService } from './attachments.service.ts';
 import { BrowserService } from './browser.service.ts';
 import { FilesService } from './files.service.ts';
@@ -28,6 +29,7 @@ export class FilesHandlers {
     private readonly browser: BrowserService,
     private readonly files: FilesService,
     private readonly organiser: OrganiserService,
+    private readonly refs: ItemRefs,
   ) {}
 
   @Handle(getFiles)
@@ -61,8 +63,10 @@ export class FilesHandlers {
   }
 
   @Handle(browseFiles)
-  browseFiles(call: Call<typeof browseFiles>) {
-    return this.browser.browse(call);
+  async browseFiles(call: Call<typeof browseFiles>) {
+    const { actor, input } = call;
+    const attachedTo = input.attachedTo && (await this.refs.id(actor, input.attachedTo));
+    return this.browser.browse({ ...call, input: { ...input, attachedTo } });
   }
 
   @Handle(createFolders)
@@ -81,8 +85,9 @@ export class FilesHandlers {
   }
 
   @Handle(attachFiles)
-  attachFiles(call: Call<typeof attachFiles>) {
-    return this.attachments.set(call);
+  async attachFiles(call: Call<typeof attachFiles>) {
+    const itemId = await this.refs.id(call.actor, call.input.itemId);
+    return this.attachments.set({ ...call, input: { ...call.input, itemId } });
   }
 
   @Handle(listAttachments)

@@ -14,7 +14,7 @@ import { createItems, reviseItem, reviseItems, type Work } from '../changes/item
 import { SqlWrites } from '../changes/workspace-writes.ts';
 import { lockEntries, lockFile, readBack, readOneBack } from './editing.ts';
 import { FileKinds } from './file-kinds.ts';
-import { chainOf, checkDepth, checkFolderMove, findPlace, lockFiles } from './places.ts';
+import { chainOf, checkDepth, checkFolderMove, findOpenPlace, lockFiles } from './places.ts';
 import { FILES, FOLDERS, parentIdOf, type Place } from './rows.ts';
 
 type Edit = Call<typeof updateFiles>['input']['changes'][number];
@@ -31,7 +31,7 @@ export class OrganiserService {
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
       await lockFiles(tx, actor);
-      const top = await findPlace(tx, actor, call.input.placeId);
+      const top = await findOpenPlace(tx, actor, call.input.placeId);
       const { length: depth } = await chainOf(tx, top.folderId);
       const known = new Map<string, string>();
       const ids = [];
@@ -94,7 +94,7 @@ export class OrganiserService {
     for (const { id, name, placeId } of edits.values()) {
       const [item] = ids.has(id) ? await kind.load(work.tx, [id]) : [];
       if (!item) continue;
-      const place = placeId ? await findPlace(work.tx, work.actor, placeId) : null;
+      const place = placeId ? await findOpenPlace(work.tx, work.actor, placeId) : null;
       if (place) await checkFolderMove(work.tx, id, place);
       await reviseItem(work, kind, { item, patch: { ...place, name: name ?? undefined } });
     }
@@ -108,7 +108,7 @@ export class OrganiserService {
     for (const item of files) {
       const { name, placeId, restoreVersion } = edits.get(item.id) ?? {};
       if (placeId && !places.has(placeId)) {
-        places.set(placeId, await findPlace(work.tx, work.actor, placeId));
+        places.set(placeId, await findOpenPlace(work.tx, work.actor, placeId));
       }
       const contentId = restoreVersion ? await contentAt(work, item.id, restoreVersion) : undefined;
       const patch = { ...places.get(placeId ?? ''), name: name ?? undefined, contentId };

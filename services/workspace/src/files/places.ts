@@ -1,6 +1,6 @@
 import { type Actor, AppError, id, notFound } from '#libs/contracts';
 import type { RawSql } from '#libs/storage';
-import { maySee } from '../boards/access.ts';
+import { maySee, requireOpen } from '../boards/access.ts';
 import { isAlone, OUT_OF_TRASH, seesPlace } from './access.ts';
 import type { Place } from './rows.ts';
 
@@ -25,6 +25,22 @@ export async function findPlace(db: RawSql, actor: Actor, ref?: string | null): 
     SELECT NULL, p.id, NULL FROM workspace.projects p WHERE p.id = ${ref}::uuid AND ${maySee(actor)}`;
   if (!place) throw notFound('folder or project');
   return place;
+}
+
+/** The same for a write. */
+export async function findOpenPlace(db: RawSql, actor: Actor, ref?: string | null): Promise<Place> {
+  const place = await findPlace(db, actor, ref);
+  await checkOpen(db, [place.projectId]);
+  return place;
+}
+
+/** An archived project's files stay as they are. Ids of other things are passed over. */
+export async function checkOpen(db: RawSql, projectIds: (string | null)[]): Promise<void> {
+  const ids = projectIds.filter((each) => each !== null);
+  if (ids.length === 0) return;
+  const projects = await db.$queryRaw<{ archived: boolean }[]>`
+    SELECT archived FROM workspace.projects WHERE id = ANY(${ids}::uuid[])`;
+  projects.forEach(requireOpen);
 }
 
 /** The ids of a folder and of those that hold it. */

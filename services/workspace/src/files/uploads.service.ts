@@ -25,7 +25,7 @@ import { BlobLedger, type Upload } from './blob-ledger.ts';
 import { lockFile, readOneBack } from './editing.ts';
 import { FileKinds } from './file-kinds.ts';
 import { addReaders, FilesService } from './files.service.ts';
-import { findPlace, lockFiles, ownPlace } from './places.ts';
+import { findOpenPlace, lockFiles, ownPlace } from './places.ts';
 import { FILES, parentIdOf, type Place } from './rows.ts';
 
 /** Turns stored bytes into a new file or a new version. */
@@ -113,7 +113,7 @@ export class UploadsService {
       target.attachTo && (await this.attachments.findHolder(db, actor, target.attachTo));
     const project = holder && holder.type === 'CARD' ? holder.containerId : null;
     const ref = target.placeId ?? project;
-    return ref || actor.audience?.kind === 'team' ? findPlace(db, actor, ref) : ownPlace(actor);
+    return ref || actor.audience?.kind === 'team' ? findOpenPlace(db, actor, ref) : ownPlace(actor);
   }
 }
 
