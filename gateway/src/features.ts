@@ -10,6 +10,7 @@ import { fileResolvers } from './files/resolvers.ts';
 import { inboxResolvers } from './inbox/resolvers.ts';
 import { importResolvers } from './imports/resolvers.ts';
 import { modelResolvers } from './models/resolvers.ts';
+import { noteResolvers } from './notes/resolvers.ts';
 import { peopleResolvers } from './people/resolvers.ts';
 import { runResolvers } from './runs/resolvers.ts';
 import { scheduleResolvers } from './schedules/resolvers.ts';
@@ -31,5 +32,6 @@ export const features: Resolvers[] = [
   inboxResolvers,
   importResolvers,
   modelResolvers,
+  noteResolvers,
   peopleResolvers,
 ];

@@ -106,6 +106,8 @@ it(
       const shown = await world.state();
       const theirs = [...(await world.stored())].flatMap(([id, fields]) =>
         Object.entries(fields)
+          // Undo merges into a note's text, so that is not kept whole. Its own tests cover it.
+          .filter(([name]) => name !== 'markdown')
           .filter(([name, value]) => !isDeepStrictEqual(value, left.get(id)?.[name]))
           .map(([name, value]) => ({ id, name, value })),
       );

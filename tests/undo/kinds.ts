@@ -86,6 +86,19 @@ export const kinds = {
       (any) => ['file_update', { changes: [{ id: any('FILE'), placeId: any('FOLDER') }] }],
     ],
   },
+  NOTE: {
+    table: 'notes',
+    columns: ['title', 'markdown', 'tags', 'decision', 'parent_id'],
+    within: 'parent_id',
+    seed: () => ['a', 'b'].map((title) => ['note_create', { title, markdown: 'one\n\ntwo' }]),
+    calls: [
+      (any, n) => ['note_create', { title: `Note ${n}`, markdown: '', parentId: any('NOTE') }],
+      (any, n) => ['note_update', { id: any('NOTE'), append: `Line ${n}`, tags: [`t${n}`] }],
+      (any, n) => ['note_update', { id: any('NOTE'), edits: [{ old: 'one', new: `one ${n}` }] }],
+      (any, n) => ['note_update', { id: any('NOTE'), title: `Title ${n}`, decision: 'PROPOSED' }],
+      (any) => ['note_update', { id: any('NOTE'), parentId: any('NOTE') }],
+    ],
+  },
   LINK: {
     table: 'links',
     columns: ['from_id', 'to_id'],

@@ -6,6 +6,7 @@ import { FilesModule } from './files/files.module.ts';
 import { InboxModule } from './inbox/inbox.module.ts';
 import { ImportsModule } from './imports/imports.module.ts';
 import { ModelsModule } from './models/models.module.ts';
+import { NotesModule } from './notes/notes.module.ts';
 import { PeopleModule } from './people/people.module.ts';
 import { RunReportsModule } from './run-reports/run-reports.module.ts';
 import { SchedulesModule } from './schedules/schedules.module.ts';
@@ -21,6 +22,7 @@ import { StorageModule } from './storage.module.ts';
     InboxModule,
     ImportsModule,
     ModelsModule,
+    NotesModule,
     PeopleModule,
     RunReportsModule,
     SchedulesModule,

@@ -12,6 +12,7 @@ export const entityType = z.enum([
   'CALENDAR',
   'EVENT',
   'LINK',
+  'NOTE',
   'SCHEDULE',
   'FOLDER',
   'ATTACHMENT',

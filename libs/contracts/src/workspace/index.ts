@@ -10,6 +10,7 @@ export * from './file-content.ts';
 export * from './files.ts';
 export * from './inbox.ts';
 export * from './models.ts';
+export * from './notes.ts';
 export * from './imports.ts';
 export * from './card-fields.ts';
 export * from './card-reads.ts';

@@ -39,7 +39,7 @@ export class Teammates {
     return /[@＠]/.test(markdown) ? this.all(actor) : [];
   }
 
-  private async people({ teamId }: Actor): Promise<Teammate[]> {
+  async people({ teamId }: Actor): Promise<Teammate[]> {
     const users = await this.db.user.findMany({
       where: { memberships: { some: { teamId } } },
       select: { id: true, name: true },

@@ -1,0 +1,1 @@
+export type { Note } from '#libs/contracts';

@@ -1,0 +1,23 @@
+import type { Work } from '../changes/items.ts';
+import { mergeCleanly } from './merge.ts';
+
+/**
+ * Folds the edit's earlier save of this note into the one just recorded, so that the log holds one
+ * copy of the text for a sitting and not one for each pause. The record then starts from the text
+ * as it would be without this edit, which keeps what others saved in between.
+ */
+export async function foldIntoLastSave({ tx, log, actor }: Work, noteId: string): Promise<void> {
+  const text = log.records.at(-1)?.fields.markdown;
+  if (!actor.editId || typeof text?.before !== 'string') return;
+  const [earlier] = await tx.$queryRaw<{ id: string; before: string; after: string }[]>`
+    SELECT id, fields #>> '{markdown,before}' AS before, fields #>> '{markdown,after}' AS after
+    FROM workspace.changes
+    WHERE entity_id = ${noteId}::uuid AND root_cause_id = ${actor.editId}::uuid AND run_id IS NULL
+      AND user_id = ${actor.userId}::uuid AND action = 'UPDATED' AND fields - 'markdown' = '{}'
+    ORDER BY seq DESC LIMIT 1`;
+  if (!earlier) return;
+  const without = mergeCleanly(earlier.after, text.before, earlier.before);
+  if (without === null || without === text.after) return;
+  text.before = without;
+  await tx.$executeRaw`DELETE FROM workspace.changes WHERE id = ${earlier.id}::uuid`;
+}

@@ -1,0 +1,19 @@
+import { Module } from '@nestjs/common';
+import { Teammates } from '../boards/teammates.ts';
+import { Kinds } from '../changes/kinds.ts';
+import { WritesModule } from '../changes/writes.module.ts';
+import { noteKind } from './note-kind.ts';
+import { NoteReads } from './note-reads.ts';
+import { NotesHandlers } from './notes.handlers.ts';
+import { NotesService } from './notes.service.ts';
+
+@Module({
+  imports: [WritesModule],
+  controllers: [NotesHandlers],
+  providers: [NoteReads, NotesService, Teammates],
+})
+export class NotesModule {
+  constructor(kinds: Kinds) {
+    kinds.add(noteKind);
+  }
+}
