@@ -44,5 +44,5 @@ it('never loses a word that either side added, nor one that both kept', () => {
     const { text } = mergeTexts(write('base'), one, other);
     expect(owed.filter((each) => !text.includes(each))).toEqual([]);
   });
-  fc.assert(property, { seed: 5, numRuns: 300 });
+  return fc.assert(property, { seed: 5, numRuns: 300 });
 });
