@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { eventually, startStack } from '#libs/testing';
 import { service as gateway } from '../../gateway/src/index.ts';
 import { service as tools } from '../../services/tools/src/index.ts';
@@ -51,6 +52,28 @@ it.each([
     start: '2027-03-09T10:00',
   });
   expect(await march()).toEqual(wanted);
+});
+
+it('undoes the split of a series, and brings back a trashed calendar', async () => {
+  const { id, calendar } = await weekly();
+  const before = await march();
+  const key = randomUUID();
+  const edit = { id, occurrence: '2027-03-15', scope: 'FOLLOWING', start: '2027-03-16T10:00' };
+  await owner.fetch('/graphql', {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', 'edit-id': key },
+    body: JSON.stringify({
+      query: 'mutation ($edit: UpdateEventInput!) { updateEvent(input: $edit) { id } }',
+      variables: { edit },
+    }),
+  });
+  expect(await march()).toContain('Sync 16T14');
+  await owner.query('mutation ($key: ID!) { undoEdit(id: $key) { revertedCount } }', { key });
+  expect(await march()).toEqual(before);
+  await owner.query('mutation ($id: ID!) { deleteItems(ids: [$id]) { id } }', calendar);
+  expect(await march()).toEqual([]);
+  await owner.query('mutation ($id: ID!) { restoreItems(ids: [$id]) { id } }', calendar);
+  expect(await march()).toEqual(before);
 });
 
 it('ends a series, changes its rule, and deletes it', async () => {
