@@ -12,9 +12,9 @@ test('a card is filled in on its pane, and another tab and Home follow', async (
   await page.goto(team.board);
   await link(page, 'Pay').click();
   const pane = page.getByRole('complementary');
-  await pane.getByLabel('Assignee').selectOption('Team Owner');
-  await pane.getByLabel('Priority').selectOption('Urgent');
-  await pane.getByLabel('Due').fill('2020-03-01');
+  await pane.getByLabel('Assignee', { exact: true }).selectOption('Team Owner');
+  await pane.getByLabel('Priority', { exact: true }).selectOption('Urgent');
+  await pane.getByLabel('Due', { exact: true }).fill('2020-03-01');
   await button(pane, 'Add label').click();
   await page.keyboard.type('money\n');
   await button(pane, 'Add item').click();
@@ -29,7 +29,7 @@ test('a card is filled in on its pane, and another tab and Home follow', async (
   await expectAccessible(page);
   await otherTab.goto('/');
   await expect(column(otherTab, 'My cards due')).toContainText('Pay');
-  await pane.getByLabel('Column').selectOption('Done');
+  await pane.getByLabel('Column', { exact: true }).selectOption('Done');
   await expect(column(otherTab, 'My cards due')).not.toContainText('Pay');
 });
 

@@ -12,6 +12,10 @@ import { cards, columns, projects, useRow, useRows } from '../live/workspace.ts'
 import { useViewer } from '../session/viewer.ts';
 import { inOrder } from './board-order.ts';
 
+const PAGE_SIZE = 500;
+/** About a screenful, so that the board shows sooner. */
+const FIRST_PAGE_SIZE = 100;
+
 export function columnsOf(projectId: string, rows = columns.rows()): ColumnFragment[] {
   return inOrder(rows.values(), (column) => column.projectId === projectId);
 }
@@ -29,7 +33,8 @@ async function loadBoard(id: string) {
       columns: boardColumns,
       cards: page,
       ...project
-    } = (await query(BoardDocument, { id, after })).project;
+    } = (await query(BoardDocument, { id, after, first: after ? PAGE_SIZE : FIRST_PAGE_SIZE }))
+      .project;
     projects.put(project, askedAt.project);
     columns.putAll(boardColumns, askedAt.columns, isOnBoard);
     for (const card of page.nodes) cards.put(card, askedAt.cards);
