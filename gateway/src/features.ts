@@ -1,6 +1,7 @@
 import { agentResolvers } from './agents/resolvers.ts';
 import { boardResolvers } from './boards/resolvers.ts';
 import { budgetResolvers } from './budgets/resolvers.ts';
+import { canvasResolvers } from './canvases/resolvers.ts';
 import { cardRunResolvers } from './card-runs/resolvers.ts';
 import { calendarResolvers } from './calendar/resolvers.ts';
 import { changeResolvers } from './changes/resolvers.ts';
@@ -26,6 +27,7 @@ export const features: Resolvers[] = [
   scheduleResolvers,
   boardResolvers,
   calendarResolvers,
+  canvasResolvers,
   changeResolvers,
   toolResolvers,
   fileResolvers,

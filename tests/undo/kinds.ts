@@ -1,3 +1,6 @@
+const sticky = (n) => ({ key: `n${n}`, text: `Idea ${n}` });
+const tie = (n) => ({ from: `n${n}`, to: `n${n + 1}` });
+
 /**
  * What the property test knows of each kind: its table, the columns that undo must put back, the
  * items that a test starts with, and tool calls that change it. A new kind adds an entry.
@@ -97,6 +100,45 @@ export const kinds = {
       (any, n) => ['note_update', { id: any('NOTE'), edits: [{ old: 'one', new: `one ${n}` }] }],
       (any, n) => ['note_update', { id: any('NOTE'), title: `Title ${n}`, decision: 'PROPOSED' }],
       (any) => ['note_update', { id: any('NOTE'), parentId: any('NOTE') }],
+    ],
+  },
+  CANVAS: {
+    table: 'canvases',
+    columns: ['name'],
+    seed: () => [['canvas_draw', { name: 'Map', nodes: [0, 1].map(sticky), edges: [tie(0)] }]],
+    calls: [
+      (_, n) => [
+        'canvas_draw',
+        { name: `Map ${n}`, nodes: [n, n + 1].map(sticky), edges: [tie(n)] },
+      ],
+      (any, n) => ['canvas_draw', { id: any('CANVAS'), name: `Renamed ${n}`, arrange: true }],
+    ],
+  },
+  CANVAS_NODE: {
+    table: 'canvas_nodes',
+    columns: ['text', 'item_id', 'color', 'x', 'y'],
+    within: 'canvas_id',
+    calls: [
+      (any, n) => [
+        'canvas_draw',
+        { id: any('CANVAS'), nodes: [{ ...sticky(n), color: `${n + 1}` }] },
+      ],
+      (any, n) => ['canvas_draw', { id: any('CANVAS'), nodes: [{ key: `n${n}`, remove: true }] }],
+      (any) => [
+        'canvas_draw',
+        { id: any('CANVAS'), nodes: [{ key: 'item', itemId: any('CARD') }] },
+      ],
+    ],
+  },
+  CANVAS_EDGE: {
+    table: 'canvas_edges',
+    columns: ['label'],
+    within: 'canvas_id',
+    calls: [
+      (any, n) => [
+        'canvas_draw',
+        { id: any('CANVAS'), edges: [{ ...tie(n % 2), label: `${n}`, remove: n === 0 }] },
+      ],
     ],
   },
   LINK: {

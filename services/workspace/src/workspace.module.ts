@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { BoardsModule } from './boards/boards.module.ts';
 import { CalendarModule } from './calendar/calendar.module.ts';
+import { CanvasesModule } from './canvases/canvases.module.ts';
 import { ChangesModule } from './changes/changes.module.ts';
 import { FilesModule } from './files/files.module.ts';
 import { InboxModule } from './inbox/inbox.module.ts';
@@ -17,6 +18,7 @@ import { StorageModule } from './storage.module.ts';
     StorageModule,
     BoardsModule,
     CalendarModule,
+    CanvasesModule,
     ChangesModule,
     FilesModule,
     InboxModule,

@@ -16,6 +16,9 @@ export const entityType = z.enum([
   'SCHEDULE',
   'FOLDER',
   'ATTACHMENT',
+  'CANVAS',
+  'CANVAS_NODE',
+  'CANVAS_EDGE',
 ]);
 export type EntityType = z.infer<typeof entityType>;
 

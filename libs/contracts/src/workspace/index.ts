@@ -19,3 +19,4 @@ export * from './schedules.ts';
 export * from './card-runs.ts';
 export * from './calendars.ts';
 export * from './events.ts';
+export * from './canvases.ts';

@@ -1,0 +1,1 @@
+export type { Canvas, CanvasContent, CanvasEdge, CanvasNode } from '#libs/contracts';
