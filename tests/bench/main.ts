@@ -2,6 +2,7 @@
 import { SetupError } from '#libs/programs';
 import { api } from './api/api.ts';
 import { board } from './board-screen.ts';
+import { canvas } from './canvas-screen.ts';
 import { files } from './files.ts';
 import { runToEnd, startInstallation } from './installation.ts';
 import { describeMachine } from './machine.ts';
@@ -9,7 +10,7 @@ import { rounds } from './rounds/rounds.ts';
 import { tokens } from './tokens.ts';
 
 /** Each has `parts` by name, and `run(installation, started, chosenParts)`, which prints its table. */
-const BENCHMARKS = { rounds, tokens, api, board, files };
+const BENCHMARKS = { rounds, tokens, api, board, canvas, files };
 
 const NAMES = Object.entries(BENCHMARKS).flatMap(([name, { parts }]) => [
   name,

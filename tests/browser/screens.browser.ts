@@ -17,6 +17,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
       [`${team.board}?card=${card.id}`]: 'Soon',
       [`/chats/${sent.conversation.id}`]: 'Open trace',
       '/folder': 'No files here yet',
+      '/canvases': 'No canvases yet',
       '/agents': 'Team assistant',
       '/agents/new': 'Limits',
       '/loopscope': 'Duration',

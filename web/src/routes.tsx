@@ -184,6 +184,16 @@ const screens = [
     lazy(() => import('./settings/usage-page.tsx'), 'UsagePage'),
   ),
   screen(
+    'canvases',
+    lazy(() => import('./canvas/canvases-page.tsx'), 'CanvasesPage'),
+  ),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'canvas/$canvasId',
+    validateSearch: searchOf('select'),
+    component: lazy(() => import('./canvas/canvas-page.tsx'), 'CanvasPage'),
+  }),
+  screen(
     'design',
     lazy(() => import('./design/design-page.tsx'), 'DesignPage'),
   ),

@@ -9,6 +9,7 @@ import {
   MessagesSquare,
   SquareKanban,
   Trash2,
+  Workflow,
 } from 'lucide-react';
 
 /** The sections that the sidebar and the command menu list. `name` is a key of `common`. */
@@ -19,6 +20,7 @@ export const places = [
   { name: 'projects', to: '/projects', icon: SquareKanban },
   { name: 'calendar', to: '/calendar', icon: CalendarDays },
   { name: 'files', to: '/folder/{-$placeId}', icon: Folder },
+  { name: 'canvases', to: '/canvases', icon: Workflow },
   { name: 'schedules', to: '/schedules', icon: AlarmClock },
   { name: 'agents', to: '/agents', icon: Bot },
   { name: 'loopscope', to: '/loopscope', icon: Activity },

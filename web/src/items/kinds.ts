@@ -12,6 +12,7 @@ import {
   Paperclip,
   SquareKanban,
   StickyNote,
+  Workflow,
 } from 'lucide-react';
 import type { EntityType } from '../generated/graphql.ts';
 import { defineStrings } from '../i18n/define-strings.ts';
@@ -19,6 +20,9 @@ import { defineStrings } from '../i18n/define-strings.ts';
 /** A new kind adds its icon here, and its name and those of its fields to `words`. */
 const icons: Partial<Record<EntityType, LucideIcon>> = {
   PROJECT: SquareKanban,
+  CANVAS: Workflow,
+  CANVAS_NODE: Workflow,
+  CANVAS_EDGE: Workflow,
   COLUMN: Columns3,
   CARD: StickyNote,
   COMMENT: MessageSquare,
@@ -33,6 +37,24 @@ const icons: Partial<Record<EntityType, LucideIcon>> = {
 
 const words = {
   PROJECT: ['Project', '项目'],
+  CANVAS: ['Canvas', '画布'],
+  CANVAS_NODE: ['Canvas node', '画布节点'],
+  CANVAS_EDGE: ['Connection', '连线'],
+  text: ['text', '文本'],
+  label: ['label', '标签'],
+  color: ['colour', '颜色'],
+  x: ['horizontal position', '水平位置'],
+  y: ['vertical position', '垂直位置'],
+  width: ['width', '宽度'],
+  height: ['height', '高度'],
+  type: ['type', '类型'],
+  itemId: ['item', '内容'],
+  fromSide: ['starting side', '起点方向'],
+  toSide: ['ending side', '终点方向'],
+  fromEnd: ['tail', '起点样式'],
+  toEnd: ['head', '终点样式'],
+  projectId: ['project', '项目'],
+  ownerId: ['owner', '所有者'],
   COLUMN: ['Column', '列'],
   CARD: ['Card', '卡片'],
   COMMENT: ['Comment', '评论'],

@@ -13,7 +13,7 @@ let draftCount = 0;
  * Shows an edit at once, and lets the server's answer settle it. A refusal puts the row back, says
  * why, and gives null. Edits are sent one at a time, so they land in the order they were made.
  */
-function edit<Row extends Versioned, Answer>(
+export function edit<Row extends Versioned, Answer>(
   replica: Replica<Row>,
   overlay: Overlay<Row>,
   send: Send<Answer>,

@@ -1,5 +1,8 @@
 import { useSyncExternalStore } from 'react';
 import type {
+  CanvasEdgeFragment,
+  CanvasFragment,
+  CanvasNodeFragment,
   CardFragment,
   ColumnFragment,
   FileFragment,
@@ -11,6 +14,9 @@ import type {
 import { Replica, type Versioned } from './replica.ts';
 import { refresh } from './use-load.ts';
 
+export const canvases = new Replica<CanvasFragment>();
+export const canvasNodes = new Replica<CanvasNodeFragment>();
+export const canvasEdges = new Replica<CanvasEdgeFragment>();
 export const projects = new Replica<ProjectFragment>();
 export const columns = new Replica<ColumnFragment>();
 export const cards = new Replica<CardFragment>();
@@ -30,6 +36,12 @@ export function applyChange(change: LiveChangeFragment): void {
       // A new key is part of every card's, and no change to a card tells of it.
       refresh('cards', ...(change.fields.includes('key') ? [`board:${change.entityId}`] : []));
       return apply(projects, change.entityId, change.project);
+    case 'CANVAS':
+      return apply(canvases, change.entityId, change.canvas);
+    case 'CANVAS_NODE':
+      return apply(canvasNodes, change.entityId, change.canvasNode);
+    case 'CANVAS_EDGE':
+      return apply(canvasEdges, change.entityId, change.canvasEdge);
     case 'COLUMN':
       refresh('cards');
       return apply(columns, change.entityId, change.column);

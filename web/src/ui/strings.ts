@@ -44,6 +44,7 @@ export const common = defineStrings('common', {
   projects: ['Projects', '项目'],
   calendar: ['Calendar', '日历'],
   files: ['Files', '文件'],
+  canvases: ['Canvas', '画布'],
   agents: ['Agents', '智能体'],
   loopscope: ['LoopScope', 'LoopScope'],
   trash: ['Trash', '回收站'],

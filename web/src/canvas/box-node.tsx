@@ -1,0 +1,104 @@
+import { Handle, type NodeProps, NodeResizer } from '@xyflow/react';
+import { clsx } from 'clsx';
+import { memo } from 'react';
+import { ItemChip } from '../items/item-chip.tsx';
+import { useItem } from '../items/item-data.ts';
+import { nameOf } from '../items/kinds.ts';
+import { Markdown } from '../ui/markdown.tsx';
+import type { NodeRow } from './canvas-data.ts';
+import { change } from './canvas-edits.ts';
+import type { FlowNode } from './flow.ts';
+import { cssColor, sideNames, SIDES } from './geometry.ts';
+import { t } from './strings.ts';
+import { TextEditor, useIsEditing } from './text-editor.tsx';
+
+/** Most sticky notes are plain words, and parsing each as it comes into view would slow a pan. */
+const MAYBE_MARKDOWN = /[*_`~[\]<>#|\\&@]|:\/\/|www\.|^\s*([-+=]|\d+[.)])/m;
+
+function LiveItem({ id }: { id: string }) {
+  const item = useItem(id).data;
+  return (
+    <>
+      <p className="mb-1.5 h-4 truncate text-xs text-soft">
+        {item && [nameOf(item.type), item.container?.label].filter(Boolean).join(' · ')}
+      </p>
+      <span className="nodrag leading-6">
+        <ItemChip id={id} />
+      </span>
+    </>
+  );
+}
+
+const Content = memo(function Content({
+  type,
+  text,
+  itemId,
+}: Pick<NodeRow, 'type' | 'text' | 'itemId'>) {
+  if (itemId) return <LiveItem id={itemId} />;
+  if (type === 'TEXT' && MAYBE_MARKDOWN.test(text)) return <Markdown text={text} />;
+  if (type === 'TEXT') return <p className="text-base whitespace-pre-wrap">{text}</p>;
+  if (/^https?:\/\//i.test(text)) {
+    return (
+      <a href={text} target="_blank" rel="noreferrer" className="link nodrag">
+        {text}
+      </a>
+    );
+  }
+  return (
+    <>
+      <p className="font-medium">{text}</p>
+      {type !== 'LINK' && (
+        <p className="text-xs text-soft">{t(type === 'FILE' ? 'foreignFile' : 'unknownNode')}</p>
+      )}
+    </>
+  );
+});
+
+function Face({ node }: { node: NodeRow }) {
+  const { id, canvasId, key, type, text, itemId } = node;
+  const isGroup = type === 'GROUP';
+  const place = isGroup
+    ? 'absolute bottom-full left-0 h-6 max-w-full px-1 text-base font-medium'
+    : 'size-full px-3 py-2.5';
+  if (useIsEditing(id)) {
+    return (
+      <TextEditor
+        label={t(isGroup ? 'label' : 'text')}
+        initial={text}
+        isMultiline={type === 'TEXT'}
+        className={clsx(place, 'w-full text-base')}
+        onSave={(typed) => change(canvasId, { nodes: [{ key, text: typed }] })}
+      />
+    );
+  }
+  if (isGroup) return <p className={clsx(place, 'truncate text-soft')}>{text || t('group')}</p>;
+  return (
+    <div className={clsx(place, 'overflow-hidden wrap-anywhere')}>
+      <Content type={type} text={text} itemId={itemId} />
+    </div>
+  );
+}
+
+export const BoxNode = memo(function BoxNode({
+  data,
+  selected,
+  isConnectable,
+}: NodeProps<FlowNode>) {
+  return (
+    <div data-type={data.type} className="canvas-box" style={{ color: cssColor(data.color) }}>
+      <div className="size-full text-ink">
+        <Face node={data} />
+      </div>
+      {selected && isConnectable && <NodeResizer minWidth={60} minHeight={40} />}
+      {sideNames.map((side) => (
+        <Handle
+          key={side}
+          id={side}
+          type="source"
+          position={SIDES[side]}
+          isConnectable={isConnectable}
+        />
+      ))}
+    </div>
+  );
+});
