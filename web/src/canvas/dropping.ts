@@ -1,7 +1,5 @@
 import type { XYPosition } from '@xyflow/react';
-import { mutate } from '../api/client.ts';
-import { uploadFile } from '../chat/attachments.tsx';
-import { AttachToCanvasDocument } from '../generated/graphql.ts';
+import { sendFile } from '../files/send-file.ts';
 import { isId } from '../items/item-data.ts';
 import { addNode, type NewNode } from './canvas-edits.ts';
 
@@ -21,8 +19,7 @@ export async function receive(id: string, data: DataTransfer, at: XYPosition): P
   const text = (data.getData('text/uri-list') || data.getData('text/plain')).trim();
   if (files.length === 0 && text) addNode(id, nodeFor(text), at);
   for (const file of files) {
-    const itemId = await uploadFile({ file, abort: new AbortController() });
-    await mutate(AttachToCanvasDocument, { id, fileIds: [itemId] });
+    const { id: itemId } = await sendFile(file, { attachTo: id });
     addNode(id, { type: 'ITEM', itemId }, at);
   }
 }

@@ -73,8 +73,6 @@ const words = {
   name: ['name', '名称'],
   contentId: ['content', '内容'],
   folderId: ['folder', '文件夹'],
-  projectId: ['project', '项目'],
-  ownerId: ['owner', '所有者'],
   title: ['title', '标题'],
   description: ['description', '描述'],
   body: ['text', '正文'],
