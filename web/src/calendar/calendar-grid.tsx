@@ -97,7 +97,7 @@ function Content({ info, entry }: { info: EventDisplayInfo; entry?: Entry }) {
       <div
         className={clsx(
           info.titleClass,
-          'font-medium!',
+          'font-medium! text-ellipsis',
           entry?.occurrence?.declined && 'line-through',
         )}
       >
