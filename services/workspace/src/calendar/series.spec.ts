@@ -65,8 +65,8 @@ const rules = fc
 const FIRST = '2027-03-01T09:00:00';
 const SEEDED = { seed: 5545 };
 
-it('agrees with ical.js, from whichever start the range begins', () => {
-  fc.assert(
+it('agrees with ical.js, from whichever start the range begins', async () => {
+  await fc.assert(
     fc.property(rules, fc.nat(), (rule, pick) => {
       const iterator = ICAL.Recur.fromString(rule).iterator(ICAL.Time.fromDateTimeString(FIRST));
       const wanted = [];
@@ -78,8 +78,8 @@ it('agrees with ical.js, from whichever start the range begins', () => {
   );
 });
 
-it('neither loses nor gains an occurrence when a series is split or moved', () => {
-  fc.assert(
+it('neither loses nor gains an occurrence when a series is split or moved', async () => {
+  await fc.assert(
     fc.property(rules, fc.nat(), fc.integer({ min: 0, max: 6 }), (rule, pick, days) => {
       const series = seriesOf(FIRST, rule);
       const all = startsOf(series);
