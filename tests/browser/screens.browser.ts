@@ -18,6 +18,8 @@ for (const colorScheme of ['light', 'dark'] as const) {
       [`/chats/${sent.conversation.id}`]: 'Open trace',
       '/folder': 'No files here yet',
       '/canvases': 'No canvases yet',
+      '/inbox': 'all caught up',
+      '/schedules': 'Nothing is scheduled',
       '/agents': 'Team assistant',
       '/agents/new': 'Limits',
       '/loopscope': 'Duration',
