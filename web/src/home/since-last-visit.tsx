@@ -25,13 +25,14 @@ async function loadChanges() {
 
 function Entry({ at, user, agent, change }: ChangesSinceQuery['changesSince'][number]) {
   const { action, label, item } = change;
-  const verb = item?.type === 'COMMENT' && action === 'CREATED' ? 'commented' : action;
+  const commentedOn = item?.type === 'COMMENT' && action === 'CREATED' ? item.container : null;
+  const verb = commentedOn ? 'commented' : action;
   const content = (
     <>
       {agent ? <AgentAvatar /> : <Avatar name={user.name} />}
       <span className="flex-1 truncate text-muted">
         {t(verb, { name: (agent ?? user).name })}{' '}
-        <span className="font-medium text-ink">{label}</span>
+        <span className="font-medium text-ink">{commentedOn?.label ?? label}</span>
       </span>
       <span className="shrink-0 text-xs text-muted">{formatRecent(at)}</span>
     </>

@@ -15,7 +15,7 @@ export const t = defineStrings('home', {
   askHint: ['Try “plan the launch as five cards”.', '试试“把发布计划拆成五张卡片”。'],
   waiting: ['Waiting for you', '等你处理'],
   sinceLastVisit: ['Since your last visit', '上次访问以来'],
-  commented: ['{{name}} commented', '{{name}} 评论了'],
+  commented: ['{{name}} commented on', '{{name}} 评论了'],
   CREATED: ['{{name}} created', '{{name}} 创建了'],
   UPDATED: ['{{name}} updated', '{{name}} 更新了'],
   MOVED: ['{{name}} moved', '{{name}} 移动了'],

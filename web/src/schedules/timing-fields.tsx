@@ -25,11 +25,15 @@ function Preview({ repeat }: { repeat: Repeat }) {
       aria-live="polite"
       aria-label={t('next')}
       role="status"
-      className="min-h-9 rounded-md bg-sunken px-3 py-2 text-soft"
+      className="flex min-h-9 flex-wrap gap-x-4 rounded-md bg-sunken px-3 py-2 text-soft"
     >
       {error
         ? errorCode(error) === 'INVALID' && t('invalidTiming')
-        : data?.map(timeInWords).join(' · ')}
+        : data?.map((time) => (
+            <time key={time} dateTime={time}>
+              {timeInWords(time)}
+            </time>
+          ))}
     </p>
   );
 }
