@@ -6,7 +6,10 @@ import { CONTAINER_DATA, type ServerKind } from './server.ts';
 
 const CONTAINER_CONFIG = '/rookery/nats.conf';
 
-const config = (password: string) => `authorization { user: rookery, password: "${password}" }\n`;
+/** A starting service can be too busy to sign in within the default two seconds. */
+const config = (password: string) => `
+  authorization { user: rookery, password: "${password}", timeout: 30 }
+`;
 
 async function findProgram() {
   const onPath = findCommand('nats-server');
