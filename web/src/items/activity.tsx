@@ -17,6 +17,8 @@ import { t } from './strings.ts';
 import { actionName, doerName } from './words.ts';
 
 function Values({ field, before, after }: ActivityFragment['values'][number]) {
+  // A file's content is logged as its blob's key, which names no item.
+  if (field === 'contentId') return <p>{t('newVersion')}</p>;
   const wasSet = [before].flat().some((value) => value !== null && value !== '');
   return (
     <div className="flex flex-wrap gap-x-2 wrap-anywhere">

@@ -10,6 +10,7 @@ export const t = defineStrings('items', {
   unlinked: ['Unlinked', '取消关联'],
   change: ['{{action}} “{{name}}”', '{{action}}“{{name}}”'],
   agentFor: ['{{agent}} for {{person}}', '{{agent}}（代表 {{person}}）'],
+  newVersion: ['Saved a new version', '保存了新版本'],
   activity: ['Activity', '动态'],
   why: ['Why?', '为什么？'],
   whyField: ['Why this {{name}}?', '{{name}}为何如此？'],
