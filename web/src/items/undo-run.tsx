@@ -41,7 +41,6 @@ function Group({
       <h3 className="mb-1.5 flex items-center gap-2 font-medium">
         {title} <Badge tone={tone}>{count}</Badge>
       </h3>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll it. */}
       <ul tabIndex={0} className="max-h-48 divide-y overflow-y-auto rounded-lg border">
         {rows.slice(0, MAX_ROWS)}
         {count > MAX_ROWS && (

@@ -38,14 +38,18 @@ it('reads a time in the zone, unless it has an offset', () => {
   expect(edit({ at: '2027-03-02T09:00+08:00' }).at).toBe('2027-03-02T01:00:00.000Z');
 });
 
-it('keeps an interval on its grid, however late it is asked', () => {
+it('keeps an interval on its grid, however late it is asked', async () => {
   const minutes = fc.integer({ min: 5, max: 10_000 });
-  const property = fc.property(minutes, fc.integer({ min: 0, max: 1e12 }), (everyMinutes, lateMs) => {
-    const stepMs = everyMinutes * 60_000;
-    const [next] = nextTimes(edit({ everyMinutes }), NOW + lateMs, 1).map(Date.parse);
-    expect(next).toBe(NOW + (Math.floor(lateMs / stepMs) + 1) * stepMs);
-  });
-  fc.assert(property, { seed: 4 });
+  const property = fc.property(
+    minutes,
+    fc.integer({ min: 0, max: 1e12 }),
+    (everyMinutes, lateMs) => {
+      const stepMs = everyMinutes * 60_000;
+      const [next] = nextTimes(edit({ everyMinutes }), NOW + lateMs, 1).map(Date.parse);
+      expect(next).toBe(NOW + (Math.floor(lateMs / stepMs) + 1) * stepMs);
+    },
+  );
+  await fc.assert(property, { seed: 4 });
 });
 
 it.each([
