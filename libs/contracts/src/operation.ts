@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Actor } from './actor.ts';
 import { AppError, notFound } from './errors.ts';
+import { plainWording } from './plain-wording.ts';
 
 export const serviceNames = ['workspace', 'tools', 'agent-loop', 'loopscope'] as const;
 export type ServiceName = (typeof serviceNames)[number];
@@ -64,7 +65,7 @@ export type Call<Op extends Operation = Operation> = {
 
 /** Names each field that is wrong. A malformed id is NOT_FOUND, like any id that names nothing. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown) {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, { error: plainWording });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   if (issues.every((issue) => issue.code === 'invalid_format' && issue.format === 'guid')) {
