@@ -19,6 +19,7 @@ async function drift(service) {
 }
 
 async function writeMigration(service) {
+  await mkdir(migrationsFolder(service), { recursive: true });
   const sql = await drift(service);
   if (!sql) return;
   const stamp = new Date().toISOString().replaceAll(/\D/g, '').slice(0, 14);
@@ -39,6 +40,12 @@ it('migrates once when replicas start together', async () => {
   const url = await createDatabase();
   const start = () => withClient(url, (client) => migrate(client, 'agent-loop'));
   await expect(Promise.all([start(), start(), start()])).resolves.toHaveLength(3);
+});
+
+it('refuses a service whose migrations are missing', async () => {
+  await withClient(await createDatabase(), async (client) => {
+    await expect(migrate(client, 'absent')).rejects.toThrow('absent migrations are missing');
+  });
 });
 
 it('refuses data from a later version', async () => {

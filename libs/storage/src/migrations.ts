@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { glob, readFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import type pg from 'pg';
@@ -17,6 +18,11 @@ export function migrationsFolder(service: ServiceName): string {
 export async function migrate(client: pg.ClientBase, service: ServiceName): Promise<void> {
   const schema = schemaOf(service);
   const cwd = migrationsFolder(service);
+  if (!existsSync(cwd)) {
+    throw new ConfigError(
+      `The ${service} migrations are missing from ${cwd}. Install Rookery again.`,
+    );
+  }
   const files = await Array.fromAsync(glob('*/migration.sql', { cwd }));
   const names = files.map((file) => basename(dirname(file))).toSorted();
 
