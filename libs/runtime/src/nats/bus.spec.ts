@@ -11,6 +11,7 @@ const echo = operation({
   output: z.object({ text: z.string(), key: z.string().optional(), trace: z.string().optional() }),
 });
 const fail = operation({ subject: 'tools.test.fail', input: z.boolean(), output: z.null() });
+const quote = operation({ subject: 'tools.test.quote', input: z.string(), output: z.null() });
 const hold = operation({ subject: 'tools.test.hold', input: z.null(), output: z.string() });
 let held;
 
@@ -25,6 +26,11 @@ class Handlers {
   fail({ input: expected }) {
     if (expected) throw new AppError('RATE_LIMITED', 'Slow down.', { retryAfterMs: 1500 });
     throw new Error('password=hunter2');
+  }
+
+  @Handle(quote)
+  quote({ input }) {
+    throw new AppError('INVALID', `No such thing as ${input}.`);
   }
 
   @Handle(hold)
@@ -53,6 +59,10 @@ it('keeps the code, message and wait of an error', async () => {
     message: 'Slow down.',
     retryAfterMs: 1500,
   });
+});
+
+it('answers with an error that quotes more than NATS can carry', async () => {
+  await expect(call(quote, 'x'.repeat(2_000_000))).rejects.toMatchObject({ code: 'INVALID' });
 });
 
 it('hides the text of a fault', async () => {

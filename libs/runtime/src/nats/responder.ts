@@ -1,10 +1,13 @@
 import type { Msg } from '@nats-io/transport-node';
 import { SpanKind } from '@opentelemetry/api';
-import { type Actor, AppError, type Call, type Operation, parseInput } from '#libs/contracts';
+import { type Actor, AppError, type Call, clip, type Operation, parseInput } from '#libs/contracts';
 import type { Log } from '../log.ts';
 import { type Tracing, withTraceparent } from '../tracing.ts';
 import type { Bus } from './bus.ts';
 import { type ReplyEnvelope, requestEnvelope } from './envelope.ts';
+
+/** An error can quote its input, and NATS refuses a reply that is too large by throwing. */
+const MAX_ERROR_LENGTH = 10_000;
 
 export type Edge = { service: string; bus: Bus; tracing: Tracing; log: Log };
 export type Handler = (call: Omit<Call, 'actor'> & { actor?: Actor }) => Promise<unknown>;
@@ -34,7 +37,8 @@ async function handle(edge: Edge, operation: Operation, handler: Handler, msg: M
 
 function toErrorReply(edge: Edge, operation: Operation, err: unknown): ReplyEnvelope {
   if (err instanceof AppError) {
-    return { error: { code: err.code, message: err.message, retryAfterMs: err.retryAfterMs } };
+    const { code, retryAfterMs } = err;
+    return { error: { code, message: clip(err.message, MAX_ERROR_LENGTH), retryAfterMs } };
   }
   edge.log.error({ err, subject: operation.subject }, 'operation failed');
   const message = `The ${edge.service} service failed. Try again; its log has the cause.`;
