@@ -44,6 +44,17 @@ it('takes a cookie only from its own origin, and nobody who is not signed in', a
   });
 });
 
+it.each(['', 'Bearer '])('takes a token that follows %j in connectionParams', async (scheme) => {
+  const client = createClient({
+    url: `${stack.url.replace('http', 'ws')}/graphql`,
+    retryAttempts: 0,
+    webSocketImpl: WebSocket,
+    connectionParams: { authorization: scheme + owner.token },
+  });
+  const results = await Array.fromAsync(client.iterate({ query: '{ me { id } }' }));
+  expect(results).toEqual([{ data: { me: { id: owner.id } } }]);
+});
+
 it('gives the same error codes as HTTP', async () => {
   await expectRefusal(owner.subscribe('subscription {').ended, 'INVALID');
   await expectRefusal(owner.subscribe('subscription { nothing }').ended, 'INVALID');

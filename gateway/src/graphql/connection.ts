@@ -16,6 +16,13 @@ const MAX_OPERATIONS = 200;
 type Transport = { socket: WebSocket; request: IncomingMessage };
 type Services = { callers: Callers; bus: Bus; tracing: Tracing };
 
+/** As the header would be. The parameter holds a token, with or without `Bearer`. */
+function authorizationIn(params: Record<string, unknown>): string | undefined {
+  const given = params.authorization ?? params.Authorization;
+  if (typeof given !== 'string') return undefined;
+  return given.includes(' ') ? given : `Bearer ${given}`;
+}
+
 /** One WebSocket: its session, and the operations that it has under way. */
 export class Connection {
   readonly #transport: Transport;
@@ -36,9 +43,11 @@ export class Connection {
   async open(params: Record<string, unknown>): Promise<boolean> {
     const { socket, request } = this.#transport;
     const { callers, bus } = this.#services;
-    const given = params.authorization ?? params.Authorization ?? request.headers.authorization;
     try {
-      const credential = credentialOf(request, typeof given === 'string' ? given : undefined);
+      const credential = credentialOf(
+        request,
+        authorizationIn(params) ?? request.headers.authorization,
+      );
       if (!credential) return false;
       const authenticate = () => callers.authenticate(credential);
       const actor = await authenticate();
