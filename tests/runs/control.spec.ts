@@ -107,6 +107,27 @@ describe('a message during a run', () => {
     expectIntactPrefix(fake.requests);
   });
 
+  it("cannot be edited by a viewer to stop someone else's run", async () => {
+    const { owner, fake } = await openStudio();
+    const viewer = await stack.invite(owner, 'VIEWER');
+    const { id } = await owner.mutate('createConversation', {
+      title: 'Both',
+      userIds: [viewer.id],
+    });
+    const [mine, theirs] = [new Chat(owner, id), new Chat(viewer, id)];
+    const stream = heldStream(['Working']);
+    fake.script(say('Hello'), say(stream.chunks));
+    await theirs.ask('Hi');
+    const [greeting] = await theirs.messages();
+    const runId = await mine.send('Work');
+
+    const edit = 'mutation ($id: ID!) { editMessage(id: $id, text: "Hey") { run { id } } }';
+    await expectCode(viewer.query(edit, { id: greeting.id }), 'CONFLICT');
+    stream.release();
+
+    expect((await mine.ended(runId)).status).toBe('DONE');
+  });
+
   it("queues a run with their own rights when it is someone else's", async () => {
     const { owner, fake, card, cardTitles } = await openStudio();
     const viewer = await stack.invite(owner, 'VIEWER');
@@ -210,6 +231,7 @@ describe('approvals', () => {
 
     const stopped = await waitingToDelete();
     await byId(stopped.owner, 'cancelRun', stopped.run.id);
+    expect(outcomes(await stopped.chat.run(stopped.run.id))).toEqual(['REFUSED']);
     await expectCode(stopped.decide({ approve: true }), 'CONFLICT');
     expect([await projectCount(written.owner), await projectCount(stopped.owner)]).toEqual([1, 1]);
   });

@@ -7,6 +7,7 @@ import {
   type Call,
   type Conversation,
   type editMessage,
+  hasRole,
   type listMessages,
   type Message,
   notFound,
@@ -90,7 +91,7 @@ export class MessagesService {
       throw new AppError('FORBIDDEN', 'You can edit only your own messages.');
     const edited = { id: newId(), text: input.text, fileIds, viewing };
     requireContent(edited);
-    await this.runs.stopAll(actor, { conversationId });
+    await this.stopRuns(actor, conversationId);
     const { message } = await this.sender.send(actor, edited, async (tx) => {
       const conversation = await openConversation(tx, actor, conversationId);
       await requireIdle(tx, conversationId);
@@ -105,7 +106,7 @@ export class MessagesService {
 
   async switchBranch(actor: Actor, messageId: string): Promise<Conversation> {
     const { conversationId } = await this.find(actor, messageId);
-    await this.runs.stopAll(actor, { conversationId });
+    await this.stopRuns(actor, conversationId);
     const row = await this.db.$transaction(async (tx) => {
       const conversation = await openConversation(tx, actor, conversationId);
       await requireIdle(tx, conversationId);
@@ -113,6 +114,12 @@ export class MessagesService {
       return conversation;
     });
     return this.conversations.changed(actor, row);
+  }
+
+  /** A viewer can stop only their own. */
+  private stopRuns(actor: Actor, conversationId: string): Promise<void> {
+    const userId = hasRole(actor, 'MEMBER') ? undefined : actor.userId;
+    return this.runs.stopAll(actor, { conversationId, userId });
   }
 
   private async find(actor: Actor, id: string): Promise<MessageRow> {

@@ -50,13 +50,18 @@ export async function stopWaiting({ log, tools }: Loop): Promise<void> {
   }
 }
 
-/** Results for the calls that a run leaves open when it ends, so that its history stays valid. */
-export function closeCalls({ openCalls }: Transcript): Step[] {
-  return openCalls.map((open) =>
-    open.asked === 'question'
-      ? result(open, 'ERROR', 'The run was stopped before the person answered.')
-      : unknownResult(open),
-  );
+/**
+ * Results for the calls that a run leaves open when it ends, so that its history stays valid.
+ * A run that was waiting for a person had no call under way, so none of them took effect.
+ */
+export function closeCalls({ openCalls }: Transcript, wasWaiting = false): Step[] {
+  return openCalls.map((open) => {
+    if (open.asked === 'question') {
+      return result(open, 'ERROR', 'The run was stopped before the person answered.');
+    }
+    if (!wasWaiting) return unknownResult(open);
+    return result(open, 'REFUSED', 'The run was stopped, so this call was not run.');
+  });
 }
 
 /** False if the call now waits for a person. */

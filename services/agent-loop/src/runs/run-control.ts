@@ -52,6 +52,9 @@ export class RunControl {
     const draft = await this.bus.ask(runWorkerLine, run.id, 'stop');
     const tell = await this.db.$transaction((tx) => this.cancel(tx, run, draft));
     tell?.();
+    // One that failed in between can be continued, so workspace must still take its writes.
+    if (!tell && (await this.db.run.count({ where: { id: run.id, status: 'CANCELLED' } })) === 0)
+      return;
     // For a worker that claimed it in between.
     this.bus.signal(runWorkerLine, run.id, 'stop');
     await Promise.all([
@@ -77,7 +80,7 @@ export class RunControl {
     });
     if (!run) return undefined;
     return this.append(tx, run, [
-      ...closeCalls(new Transcript(await readSteps(sqlIn(tx), id))),
+      ...closeCalls(new Transcript(await readSteps(sqlIn(tx), id)), run.status === 'WAITING'),
       ...(draft?.step === run.stepCount ? [draft.reply] : []),
       { kind: 'status', status: 'CANCELLED' },
     ]);
