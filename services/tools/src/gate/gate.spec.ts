@@ -87,7 +87,7 @@ describe('an ordinary call', () => {
     ['text_write', { text: 'a', steps: [{ name: 'b' }] }, 'INVALID', /^steps\[0\]\.name: /],
     ['text_write', { text: null }, 'INVALID', /^text: /],
     ['text_write', null, 'INVALID', /^text: /],
-    ['text_write', ['a'], 'INVALID', /expected object/],
+    ['text_write', ['a'], 'INVALID', /Expected an object/],
   ])('fails for %s with %j, and is not forwarded', async (name, input, code, message) => {
     const calls = await own(write);
     expect(await dispatch(name, input)).toEqual({
