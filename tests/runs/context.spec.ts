@@ -1,3 +1,4 @@
+import { readdir, rm } from 'node:fs/promises';
 import sharp from 'sharp';
 import { callTool, callTools, overflow, say } from '#libs/fake-model';
 import { answer, eventually } from '#libs/testing';
@@ -187,6 +188,16 @@ describe('compaction', () => {
     expect(await chat.ask('Short')).toMatchObject({ model: 'long' });
     expectIntactPrefix(long.requests);
   });
+
+  it('stays with the model for long contexts once the other has overflowed', async () => {
+    const { owner, fake, chat, card } = await openStudio();
+    const long = await addModel(owner, { model: 'long', settings: { contextWindow: 1_000_000 } });
+    await route(owner, 'LONG', long.id);
+    fake.respond(() => overflow());
+    long.script(callTools([card('One')]), say('Done'));
+    expect(await chat.ask('Go')).toMatchObject({ answer: 'Done' });
+    expect(fake.requests).toHaveLength(1);
+  });
 });
 
 it('offers brief schemas on demand without disturbing the prefix, and only the chosen tools', async () => {
@@ -339,6 +350,17 @@ describe('attachments', () => {
       Object.keys(bodies),
     );
     expectIntactPrefix(fake.requests);
+  });
+
+  it('do not end a conversation when their bytes are lost', async () => {
+    const { owner, fake, chat } = await openStudio({ settings: { acceptsImages: true } });
+    const folder = stack.env.ROOKERY_BLOB_DIR;
+    const before = new Set(await readdir(folder));
+    const id = await upload(owner, 'lost.png', await picture(40));
+    for (const name of await readdir(folder)) if (!before.has(name)) await rm(`${folder}/${name}`);
+    fake.script(say('I cannot see it'));
+    expect((await chat.ask('Look', { fileIds: [id] })).status).toBe('DONE');
+    expect(fake.requests[0].messages[0].text).toMatch(/lost\.png.*cannot see/);
   });
 
   it("are only named to one that does not, follow a conversation's members, and must be the sender's", async () => {

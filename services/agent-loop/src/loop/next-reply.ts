@@ -23,7 +23,8 @@ export async function nextReply(loop: Loop): Promise<ReplyStep> {
     } catch (error) {
       if (!isOverflow(error)) throw error;
       if (longIsLarger && route !== long) {
-        route = long;
+        // For the rest of the run, or each Round would overflow first and start a new prefix.
+        route = loop.routes.ordinary = long;
         continue;
       }
       const remedy = remedies[overflows++];

@@ -20,9 +20,9 @@ export function isImage(file: StoredFile): boolean {
  */
 export async function imageForModel(blobs: BlobStore, file: StoredFile): Promise<Image | null> {
   if (!READABLE.test(file.mediaType) || file.sizeBytes > MAX_FILE_BYTES) return null;
-  const original = await buffer(blobs.read(file.blobKey));
   const { default: sharp } = await import('sharp');
   try {
+    const original = await buffer(blobs.read(file.blobKey));
     const { data, info } = await sharp(original)
       .autoOrient()
       .resize(MAX_SIDE, MAX_SIDE, { fit: 'inside', withoutEnlargement: true })
