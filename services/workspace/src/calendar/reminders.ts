@@ -21,8 +21,10 @@ type Due = EventRow & { teamId: string; remindAt: Date; reachTo: number | null }
 function plan(event: Due, now: number): { due?: Instance; next: number | null } {
   if (event.reminderMinutes === null || (event.reachTo ?? Infinity) < now) return { next: null };
   const lead = event.reminderMinutes * MINUTE;
+  // Only starts matter. With its length, the search would pass every occurrence that is under way.
+  const starts = { ...event, duration: { days: 0, seconds: 0 } };
   const firstFrom = (earliest: number) =>
-    nextInstance(event, zoneOf(event), earliest, ({ from }) => from >= earliest);
+    nextInstance(starts, zoneOf(event), earliest, ({ from }) => from >= earliest);
   const first = firstFrom(Math.max(event.remindAt.getTime() + lead, now - GRACE_MS));
   // An event made or moved within its own lead time is still worth a reminder.
   const near = first && first.from - lead <= now ? first : firstFrom(now);

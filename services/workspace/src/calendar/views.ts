@@ -26,10 +26,11 @@ export function nextInstance(
   const budget = new Budget();
   for (const days of [1 / 24, 1, 32, 367, 8 * 366]) {
     const view = { from, to: from + days * DAY, zone: viewer, budget };
-    const [first] = instancesOf(bounded, view)
-      .filter(fits)
-      .toArray()
-      .toSorted((a, b) => a.from - b.from);
+    // The rule's come in order, so its first is enough. The extra and the moved ones do not.
+    const [first] = [
+      ...instancesOf(bounded, view).filter(fits).take(1),
+      ...instancesOf({ ...bounded, rule: null }, view).filter(fits),
+    ].toSorted((a, b) => a.from - b.from);
     if (first) return first;
   }
   return undefined;
