@@ -39,10 +39,14 @@ async function eraseTraces(tx: RawSql, ids: string[]): Promise<void> {
     backlinks AS (
       DELETE FROM workspace.item_references
       WHERE from_id = ANY(${ids}::uuid[]) OR to_id = ANY(${ids}::uuid[])),
-    notified AS (DELETE FROM workspace.notifications WHERE item_id = ANY(${ids}::uuid[]))
+    notified AS (DELETE FROM workspace.notifications WHERE item_id = ANY(${ids}::uuid[])),
+    reports AS (
+      DELETE FROM workspace.imports
+      WHERE file_id = ANY(${ids}::uuid[]) OR created_ids && ${ids}::uuid[] RETURNING id)
     UPDATE workspace.receipts SET request = 'purged', output = 'null'
     WHERE (team_id, key) IN (
       SELECT team_id, key
       FROM workspace.receipts, regexp_matches(output::text, ${ID_PATTERN}, 'g') AS named
-      WHERE team_id IN (SELECT team_id FROM history) AND named[1]::uuid IN (SELECT id FROM purged))`;
+      WHERE team_id IN (SELECT team_id FROM history)
+        AND named[1]::uuid IN (SELECT id FROM purged UNION SELECT id FROM reports))`;
 }
