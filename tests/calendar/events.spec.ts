@@ -3,9 +3,10 @@ import { eventually, startStack } from '#libs/testing';
 import { service as gateway } from '../../gateway/src/index.ts';
 import { service as tools } from '../../services/tools/src/index.ts';
 import { service as workspace } from '../../services/workspace/src/index.ts';
-import { readCalendar } from '#libs/contracts';
+import { readCalendar, startImport } from '#libs/contracts';
 import { callTool, expectCode } from '../boards/board.ts';
-import { uploadFile } from '../imports/importing.ts';
+import { endOfImport, importFile, readImport, uploadFile } from '../imports/importing.ts';
+import { asEdit, onItems, turn } from '../undo/undo.ts';
 import { agenda, ics, setZone, vevent } from './calendar.ts';
 
 let stack;
@@ -74,6 +75,30 @@ it('undoes the split of a series, and brings back a trashed calendar', async () 
   expect(await march()).toEqual([]);
   await owner.query('mutation ($id: ID!) { restoreItems(ids: [$id]) { id } }', calendar);
   expect(await march()).toEqual(before);
+});
+
+it('takes back the move of a series with its rule and exceptions, or not at all', async () => {
+  const { id } = await weekly();
+  await owner.mutate('deleteEvent', { id, occurrence: '2027-03-15' }, '');
+  const moved = await asEdit(owner, (as) =>
+    as.mutate('updateEvent', { id, title: 'New', start: '2027-03-02T09:00' }),
+  );
+  await owner.mutate('updateEvent', { id, end: '2027-03-02T11:00' });
+  await turn(owner, 'undoEdit', moved);
+  expect(await march()).toEqual(['Sync 02T14', 'Sync 09T14', 'Sync 23T13']);
+});
+
+it('does not undo an event into a calendar that has gone', async () => {
+  const { id, calendar } = await create(owner, {});
+  const { id: calendarId } = await owner.mutate('createCalendar', { name: 'Other' });
+  const moved = await asEdit(owner, (as) => as.mutate('updateEvent', { id, calendarId }));
+  for (const name of ['deleteItems', 'purgeItems']) {
+    await onItems(owner, name, calendar.id);
+    expect((await turn(owner, 'undoEdit', moved)).conflicts).toMatchObject([
+      { keptBecause: 'REFUSED' },
+    ]);
+    expect(await march()).toEqual(['Sync 01T14']);
+  }
 });
 
 it('ends a series, changes its rule, and deletes it', async () => {
@@ -181,6 +206,41 @@ it('imports a file by tool', async () => {
   );
   expect(await callTool(owner, 'file_import', { fileId })).toMatchObject({ status: 'DONE' });
   expect(await march()).toEqual(['Fair 02T15']);
+});
+
+it('imports a calendar for the team, but not for a group', async () => {
+  const { id: placeId } = await owner.mutate('createProject', { name: 'Open' });
+  const body = ics(vevent('1', 'SUMMARY:Fair', 'DTSTART:20270302T100000'));
+  const fileId = await uploadFile(owner, 'fair.ics', body);
+  await callTool(owner, 'file_update', { changes: [{ id: fileId, placeId }] });
+  const importFor = async (audience) =>
+    endOfImport(owner, (await owner.call(startImport, { fileId }, { actor: { audience } })).id);
+  const refused = await importFor({ kind: 'people', userIds: [member.id] });
+  expect(refused).toMatchObject({ problem: expect.stringContaining('private'), createdIds: [] });
+  expect(await importFor({ kind: 'team' })).toMatchObject({ status: 'DONE' });
+  expect(await march(member)).toEqual(['Fair 02T15']);
+});
+
+it("erases an import's report with its calendar", async () => {
+  const body = ics(vevent('1', 'SUMMARY:Fair', 'DTSTART:20270302T100000'));
+  const { id, createdIds } = await importFile(owner, 'fair.ics', body);
+  await onItems(owner, 'deleteItems', ...createdIds);
+  await onItems(owner, 'purgeItems', ...createdIds);
+  await expectCode(readImport(owner, id), 'NOT_FOUND');
+});
+
+it('sends reminders past a series with millions of occurrences under way', async () => {
+  const start = new Date(Date.now() + 600_000).toISOString();
+  const { id } = await create(owner, { start: '2020-01-01T00:00', timeZone: 'UTC' });
+  await stack.sql(
+    `UPDATE workspace.events SET rule = 'FREQ=SECONDLY', duration = '{"days":0,"seconds":9000000}',
+       reach_to = NULL, reminder_minutes = 5, remind_at = now() - interval '1 minute' WHERE id = $1`,
+    [id],
+  );
+  await create(owner, { title: 'Soon', start, reminderMinutes: 30 });
+  await eventually(async () =>
+    expect(await inbox(owner)).toContainEqual({ kind: 'REMINDER', title: 'Soon' }),
+  );
 });
 
 it('reminds once with two replicas, and waits for the next occurrence', async () => {

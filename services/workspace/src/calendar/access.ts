@@ -1,5 +1,6 @@
-import { type Actor, hasRole } from '#libs/contracts';
+import { type Actor, hasRole, notFound } from '#libs/contracts';
 import { readersOf } from '../boards/access.ts';
+import type { Work } from '../changes/items.ts';
 import { Prisma } from '../generated/client.ts';
 
 const inTeam = ({ teamId, userId }: Actor) => Prisma.sql`
@@ -32,3 +33,11 @@ export const managesCalendar = (actor: Actor) =>
 /** Applies a condition on `k` to the calendar that a column names. */
 export const ofCalendar = (column: string, condition: Prisma.Sql) =>
   Prisma.sql`EXISTS (SELECT FROM workspace.calendars k WHERE k.id = ${Prisma.raw(column)} AND ${condition})`;
+
+/** Keeps a calendar that the actor sees as it is until the transaction ends. */
+export async function holdCalendar({ tx, actor }: Work, id: string): Promise<void> {
+  const found = await tx.$queryRaw<object[]>`
+    SELECT k.id FROM workspace.calendars k
+    WHERE k.id = ${id}::uuid AND k.deleted_at IS NULL AND ${seesCalendar(actor)} FOR SHARE`;
+  if (found.length === 0) throw notFound('calendar');
+}

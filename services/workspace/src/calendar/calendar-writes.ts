@@ -1,8 +1,7 @@
-import { AppError, type Calendar, calendarColor, notFound } from '#libs/contracts';
+import { AppError, type Calendar, calendarColor } from '#libs/contracts';
 import { newId } from '#libs/storage';
 import { readersOf } from '../boards/access.ts';
 import { createItems, type Work } from '../changes/items.ts';
-import { seesCalendar } from './access.ts';
 import { calendarKind, type CalendarRow } from './kinds.ts';
 import { findCalendars, settingsOf } from './queries.ts';
 
@@ -11,14 +10,6 @@ const MAX_CALENDARS = 200;
 /** One person's calendars are made in turn, so that two first events do not make one each. */
 export async function lockCalendarList({ tx, actor }: Work): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`calendars:${actor.userId}`}, 0))`;
-}
-
-/** Keeps a calendar that the actor sees as it is until the transaction ends. */
-export async function holdCalendar({ tx, actor }: Work, id: string): Promise<void> {
-  const found = await tx.$queryRaw<object[]>`
-    SELECT k.id FROM workspace.calendars k
-    WHERE k.id = ${id}::uuid AND k.deleted_at IS NULL AND ${seesCalendar(actor)} FOR SHARE`;
-  if (found.length === 0) throw notFound('calendar');
 }
 
 export const isShared = ({ actor }: Work) =>

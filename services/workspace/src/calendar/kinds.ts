@@ -1,9 +1,15 @@
-import { isDeepStrictEqual } from 'node:util';
-import { AppError, type Calendar, type EventReply } from '#libs/contracts';
+import type { Calendar, EventReply } from '#libs/contracts';
 import type { Item, Kind } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
 import { Prisma } from '../generated/client.ts';
-import { managesCalendar, ofCalendar, seesCalendar, seesEvent, writesCalendar } from './access.ts';
+import {
+  holdCalendar,
+  managesCalendar,
+  ofCalendar,
+  seesCalendar,
+  seesEvent,
+  writesCalendar,
+} from './access.ts';
 import { reachOf } from './occurrences.ts';
 import { type Details, lastStartOf, type Series } from './series.ts';
 
@@ -131,18 +137,17 @@ export const eventKind: Kind<EventRow> = {
     'reminderMinutes',
   ],
   placing: ['start', 'duration', 'timeZone', 'zoneRules'],
+  followsPlace: ['rule', 'extras', 'exceptions'],
   sharing: ['calendarId', 'attendeeIds'],
   labelOf: (event) => event.title,
   scopeOf: () => null,
   visible: (actor) => ofCalendar('i.calendar_id', seesEvent(actor)),
   editable: (actor) => ofCalendar('i.calendar_id', writesCalendar(actor)),
   refersTo: (event) => idsIn(event.description),
-  settle(_work, next, previous) {
-    // Exceptions are keyed by the starts that the series had, so they cannot stay while it moves.
-    const kept = isDeepStrictEqual(next.exceptions, previous.exceptions);
-    if (next.start === previous.start || !kept || Object.keys(next.exceptions).length === 0)
-      return {};
-    throw new AppError('CONFLICT', 'One of its occurrences has been changed since.');
+  async settle(work, { calendarId }, previous) {
+    // The calendar that it came from may have been deleted, purged or made private since.
+    if (calendarId !== previous.calendarId) await holdCalendar(work, calendarId);
+    return {};
   },
   load: (db, ids) => db.$queryRaw<EventRow[]>`
     SELECT ${EVENT} FROM workspace.events i WHERE i.id = ANY(${ids}::uuid[])`,

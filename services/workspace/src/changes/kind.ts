@@ -24,6 +24,8 @@ export type Kind<T extends Item, Field extends string = keyof T & string> = {
   logged: Field[];
   /** Those of them that only say where it stands. Undo puts them back together or not at all. */
   placing: string[];
+  /** Those of them that a move rewrites. Undo takes a move back with these or not at all. */
+  followsPlace?: Field[];
   /** Those of them that decide who sees it. A change to one makes open pages read again. */
   sharing?: Field[];
   /** It is a piece of its container, as a comment is: pickers and links show the container. */

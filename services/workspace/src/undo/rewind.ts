@@ -30,7 +30,9 @@ export function rewind(kind: AnyKind, item: Item, changes: StoredChange[], touch
   const taken = new Set<string>();
   const verdicts = changes.toReversed().map((change): Verdict => {
     for (const field of changedSince(touches, change.seq)) taken.add(field);
-    if (kind.placing.some((field) => taken.has(field))) kind.placing.forEach((f) => taken.add(f));
+    const moved = kind.placing.some((field) => field in change.fields);
+    const place = moved ? kind.placing.concat(kind.followsPlace ?? []) : kind.placing;
+    if (place.some((field) => taken.has(field))) place.forEach((field) => taken.add(field));
     const verdict: Verdict = { change, reverted: [], kept: [] };
     for (const [field, { before, after }] of Object.entries(change.fields)) {
       const value = taken.has(field) ? merged(kind, field, after, values[field], before) : before;

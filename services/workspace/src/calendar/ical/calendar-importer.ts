@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { AppError } from '#libs/contracts';
 import { decodeText } from '#libs/documents';
 import { changedFields } from '#libs/storage';
 import { createItems, reviseItem, reviseItems, type Work } from '../../changes/items.ts';
@@ -6,7 +7,8 @@ import { SqlWrites } from '../../changes/workspace-writes.ts';
 import type { ImportJob } from '../../imports/import-job.ts';
 import type { ImportSource } from '../../imports/import-source.ts';
 import { type Importer, Importers } from '../../imports/importers.ts';
-import { addCalendar, holdCalendar, lockCalendarList } from '../calendar-writes.ts';
+import { holdCalendar } from '../access.ts';
+import { addCalendar, isShared, lockCalendarList } from '../calendar-writes.ts';
 import { calendarKind, EVENT, type EventContent, eventKind, type EventRow } from '../kinds.ts';
 import { LIVE_EVENTS, settingsOf } from '../queries.ts';
 import { type ReadCalendar, readCalendars } from './read-calendar.ts';
@@ -58,9 +60,17 @@ export class CalendarImporter implements Importer {
   }
 }
 
+/** A run can write only to a calendar that all its readers see, and none is for just some of the team. */
+function visibilityFor(work: Work) {
+  if (work.actor.audience?.kind === 'team') return 'TEAM';
+  if (!isShared(work)) return 'PRIVATE';
+  throw new AppError('FORBIDDEN', 'An imported calendar is private. Import it in a private chat.');
+}
+
 /** The calendar that the same events went to before, one of that name with some of them, or a new one. */
 async function calendarFor(work: Work, job: ImportJob, read: ReadCalendar, fileName: string) {
   const { tx, actor } = work;
+  const visibility = visibilityFor(work);
   await lockCalendarList(work);
   const id = job.idFor('calendar', read.name, read.fingerprint);
   const [same] = await calendarKind.load(tx, [id]);
@@ -76,7 +86,7 @@ async function calendarFor(work: Work, job: ImportJob, read: ReadCalendar, fileN
     await addCalendar(work, {
       id,
       name: read.name || fileName,
-      visibility: 'PRIVATE',
+      visibility,
       imported: true,
     });
   return id;
