@@ -148,7 +148,9 @@ export function Surface({ id }: { id: string }) {
   const camera = useCamera(id);
   const isBlank = nodes.length === 0;
   // What an agent or another person draws on an empty canvas is brought into view.
-  useEffect(() => void (!isBlank && selection().size === 0 && camera.fit()), [isBlank, camera]);
+  useEffect(() => {
+    if (!isBlank && selection().size === 0) camera.fit();
+  }, [isBlank, camera]);
   const selectAll = !isOverview && (() => selection(new Set(nodes.map((node) => node.id))));
   useKeys({ 'mod+a': selectAll }, { unless: isTyping });
   return (

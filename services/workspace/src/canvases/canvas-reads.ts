@@ -27,6 +27,7 @@ import {
   type NodeRow,
   NODES,
 } from './kinds.ts';
+import type { Layer, Piece } from './sheet.ts';
 
 const GRAPH_PAGE_SIZE = 200;
 
@@ -45,7 +46,7 @@ export class CanvasReads {
       ${CANVASES} WHERE i.id = ANY(${ids}::uuid[]) AND ${isOpenTo(actor)}`;
   }
 
-  getPieces<Row>(select: Prisma.Sql, actor: Actor, ids: string[]) {
+  getPieces<Row extends Piece>({ select }: Layer<Row>, actor: Actor, ids: string[]) {
     return this.db.$queryRaw<Row[]>`
       ${select} WHERE i.id = ANY(${ids}::uuid[]) AND i.deleted_at IS NULL
         AND ${canvasMeets(isOpenTo(actor))}`;
@@ -61,8 +62,8 @@ export class CanvasReads {
     return { ...found, totalCount: await this.count(all) };
   }
 
-  async listPieces<Row extends { layer: number }>(
-    select: Prisma.Sql,
+  async listPieces<Row extends Piece>(
+    { select }: Layer<Row>,
     { actor, input }: Pick<Call<typeof listCanvasNodes>, 'actor' | 'input'>,
   ) {
     await this.require(actor, input.id);

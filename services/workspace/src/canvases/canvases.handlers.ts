@@ -16,7 +16,7 @@ import {
 import { Handle } from '#libs/runtime';
 import { CanvasReads } from './canvas-reads.ts';
 import { CanvasesService } from './canvases.service.ts';
-import { type EdgeRow, EDGES, type NodeRow, NODES } from './kinds.ts';
+import { edgeLayer, nodeLayer } from './sheet.ts';
 
 @Controller()
 export class CanvasesHandlers {
@@ -32,12 +32,12 @@ export class CanvasesHandlers {
 
   @Handle(getCanvasNodes)
   getNodes({ actor, input }: Call<typeof getCanvasNodes>) {
-    return this.reads.getPieces<NodeRow>(NODES, actor, input.ids);
+    return this.reads.getPieces(nodeLayer, actor, input.ids);
   }
 
   @Handle(getCanvasEdges)
   getEdges({ actor, input }: Call<typeof getCanvasEdges>) {
-    return this.reads.getPieces<EdgeRow>(EDGES, actor, input.ids);
+    return this.reads.getPieces(edgeLayer, actor, input.ids);
   }
 
   @Handle(listCanvases)
@@ -47,12 +47,12 @@ export class CanvasesHandlers {
 
   @Handle(listCanvasNodes)
   listNodes(call: Call<typeof listCanvasNodes>) {
-    return this.reads.listPieces<NodeRow>(NODES, call);
+    return this.reads.listPieces(nodeLayer, call);
   }
 
   @Handle(listCanvasEdges)
   listEdges(call: Call<typeof listCanvasEdges>) {
-    return this.reads.listPieces<EdgeRow>(EDGES, call);
+    return this.reads.listPieces(edgeLayer, call);
   }
 
   @Handle(exportCanvas)

@@ -3,23 +3,12 @@ import {
   type CanvasContent,
   type CanvasEdgeEdit,
   type CanvasNodeEdit,
-  MAX_CANVAS_EDGES,
-  MAX_CANVAS_NODES,
 } from '#libs/contracts';
 import type { Work } from '../changes/items.ts';
 import { sizeFor } from './geometry.ts';
-import {
-  EDGES,
-  edgeId,
-  edgeKind,
-  type EdgeRow,
-  nodeId,
-  nodeKind,
-  type NodeRow,
-  NODES,
-} from './kinds.ts';
+import { edgeId, type EdgeRow, nodeId, type NodeRow } from './kinds.ts';
 import { place, type Placing } from './placing.ts';
-import { Sheet } from './sheet.ts';
+import { edgeLayer, nodeLayer, Sheet } from './sheet.ts';
 
 export type NewNode = Omit<CanvasNodeEdit, 'type'> & { type?: NodeRow['type']; extra?: string };
 export type NewEdge = CanvasEdgeEdit & { extra?: string };
@@ -37,10 +26,8 @@ export class Editor {
     work: Work,
     readonly canvasId: string,
   ) {
-    const nodes = { kind: nodeKind, select: NODES, noun: 'nodes', max: MAX_CANVAS_NODES };
-    const edges = { kind: edgeKind, select: EDGES, noun: 'connections', max: MAX_CANVAS_EDGES };
-    this.nodes = new Sheet(work, canvasId, nodes);
-    this.edges = new Sheet(work, canvasId, edges);
+    this.nodes = new Sheet(work, canvasId, nodeLayer);
+    this.edges = new Sheet(work, canvasId, edgeLayer);
   }
 
   /** Laying out needs `everything`. A plain edit reads only the rows that it names. */

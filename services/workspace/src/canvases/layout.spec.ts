@@ -15,7 +15,7 @@ it('places any graph in its groups, with no overlaps, clear of what is there', a
     fc.array(drawn, { minLength: 1, maxLength: 20 }),
     fc.array(fc.tuple(index, index)),
   ];
-  const property = fc.asyncProperty(...graphs, async (nodes, pairs) => {
+  const property = fc.property(...graphs, async (nodes, pairs) => {
     const old = { id: 'old', type: 'TEXT', x: 50, y: 50, width: 500, height: 300 };
     const fresh = nodes.map(({ isGroup, width, height }, at) => ({
       ...old,

@@ -1,17 +1,32 @@
-import { AppError } from '#libs/contracts';
+import { AppError, MAX_CANVAS_EDGES, MAX_CANVAS_NODES } from '#libs/contracts';
 import { createItems, type Kind, reviseItems, type Work } from '../changes/items.ts';
 import { Prisma } from '../generated/client.ts';
-import type { EdgeRow, NodeRow } from './kinds.ts';
+import { EDGES, edgeKind, type EdgeRow, nodeKind, type NodeRow, NODES } from './kinds.ts';
 
-export type Layer<Row extends NodeRow | EdgeRow> = {
+export type Piece = NodeRow | EdgeRow;
+
+export type Layer<Row extends Piece> = {
   kind: Kind<Row, string>;
   select: Prisma.Sql;
   noun: string;
   max: number;
 };
 
+export const nodeLayer: Layer<NodeRow> = {
+  kind: nodeKind,
+  select: NODES,
+  noun: 'nodes',
+  max: MAX_CANVAS_NODES,
+};
+export const edgeLayer: Layer<EdgeRow> = {
+  kind: edgeKind,
+  select: EDGES,
+  noun: 'connections',
+  max: MAX_CANVAS_EDGES,
+};
+
 /** The nodes, or the connections, of a locked canvas while one write changes them. */
-export class Sheet<Row extends NodeRow | EdgeRow> {
+export class Sheet<Row extends Piece> {
   readonly #stored = new Map<string, Row>();
   readonly #edited = new Map<string, Row>();
 
