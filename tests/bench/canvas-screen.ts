@@ -51,6 +51,8 @@ async function measure(browser, owner, size) {
   const loads = await inTurn(SAMPLES, () => timeLoad(page, `${owner.url}/canvas/${id}`));
   const middle = { x: 800, y: 450 };
   const overview = await dragRate(page, middle, 'left');
+  // A click that follows a drag at once is taken for its end.
+  await page.waitForTimeout(500);
   await page.mouse.click(middle.x, middle.y);
   await shownAt(page, '.canvas-box');
   const pan = await dragRate(page, middle, 'middle');

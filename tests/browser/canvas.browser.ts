@@ -19,6 +19,8 @@ async function drag(page: Page, from: { x: number; y: number }, to: { x: number;
   await page.mouse.down();
   await page.mouse.move(to.x, to.y, { steps: 4 });
   await page.mouse.up();
+  // Until a timer has run, the next click is taken for the end of the drag.
+  await page.evaluate(() => new Promise((resolve) => void setTimeout(resolve)));
 }
 
 test('a canvas is drawn by hand, stays live in another tab, and is undone', async ({

@@ -1,3 +1,4 @@
+import { useReactiveVar } from '@apollo/client/react';
 import { Handle, type NodeProps, NodeResizer } from '@xyflow/react';
 import { clsx } from 'clsx';
 import { memo } from 'react';
@@ -7,6 +8,7 @@ import { nameOf } from '../items/kinds.ts';
 import { Markdown } from '../ui/markdown.tsx';
 import type { NodeRow } from './canvas-data.ts';
 import { change } from './canvas-edits.ts';
+import { selection } from './canvas-state.ts';
 import type { FlowNode } from './flow.ts';
 import { cssColor, sideNames, SIDES } from './geometry.ts';
 import { t } from './strings.ts';
@@ -79,6 +81,11 @@ function Face({ node }: { node: NodeRow }) {
   );
 }
 
+function Resizer() {
+  const isAlone = useReactiveVar(selection).size === 1;
+  return isAlone && <NodeResizer minWidth={60} minHeight={40} />;
+}
+
 export const BoxNode = memo(function BoxNode({
   data,
   selected,
@@ -89,7 +96,7 @@ export const BoxNode = memo(function BoxNode({
       <div className="size-full text-ink">
         <Face node={data} />
       </div>
-      {selected && isConnectable && <NodeResizer minWidth={60} minHeight={40} />}
+      {selected && isConnectable && <Resizer />}
       {sideNames.map((side) => (
         <Handle
           key={side}

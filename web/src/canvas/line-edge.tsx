@@ -1,4 +1,10 @@
-import { BaseEdge, EdgeLabelRenderer, type EdgeProps, getBezierPath } from '@xyflow/react';
+import {
+  BaseEdge,
+  EdgeLabelRenderer,
+  type EdgeProps,
+  getBezierPath,
+  getSmoothStepPath,
+} from '@xyflow/react';
 import { memo } from 'react';
 import { change } from './canvas-edits.ts';
 import type { FlowEdge } from './flow.ts';
@@ -7,7 +13,11 @@ import { TextEditor, useIsEditing } from './text-editor.tsx';
 
 export const LineEdge = memo(function LineEdge(props: EdgeProps<FlowEdge>) {
   const { id, data, style, markerStart, markerEnd } = props;
-  const [path, x, y] = getBezierPath(props);
+  // A curve between two sides that face the same way would lie flat along the nodes.
+  const isLoop = props.sourcePosition === props.targetPosition;
+  const [path, x, y] = isLoop
+    ? getSmoothStepPath({ ...props, offset: 40, borderRadius: 16 })
+    : getBezierPath(props);
   const isEditing = useIsEditing(id);
   return (
     <>

@@ -4,7 +4,7 @@ import { type NodeRow, nodesOf } from './canvas-data.ts';
 import { boundsOf } from './geometry.ts';
 
 export const MIN_ZOOM = 0.02;
-const FIT_PADDING = 0.2;
+const FIT_PADDING = '8%';
 
 export function useCamera(canvasId: string) {
   const flow = useReactFlow();
