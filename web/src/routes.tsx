@@ -139,6 +139,18 @@ const screens = [
     'event/$eventId',
     lazy(() => import('./calendar/event-redirect.tsx'), 'EventRedirect'),
   ),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'notes',
+    validateSearch: searchOf('q', 'tag', 'decision'),
+    component: lazy(() => import('./notes/notes-page.tsx'), 'NotesPage'),
+  }),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'note/$noteId',
+    validateSearch: searchOf('version'),
+    component: lazy(() => import('./notes/note-page.tsx'), 'NotePage'),
+  }),
   screen(
     'folder/{-$placeId}',
     lazy(() => import('./files/folder-page.tsx'), 'FolderPage'),

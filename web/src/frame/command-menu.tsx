@@ -50,7 +50,10 @@ function useActions(): Entry[] {
       run: () => navigate({ to: '/chats/{-$chatId}', params: { chatId: NEW_CHAT } }),
     },
     ...(canEdit
-      ? [{ label: common('newProject'), icon: Plus, run: () => frameDialog('newProject') }]
+      ? [
+          { label: common('newProject'), icon: Plus, run: () => frameDialog('newProject') },
+          { label: common('quickNote'), icon: Plus, run: () => frameDialog('quickNote') },
+        ]
       : []),
     ...themes.map((name) => ({
       label: t('useTheme', { name: common(name) }),

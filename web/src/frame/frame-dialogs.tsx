@@ -3,6 +3,7 @@ import { Dialog as Base } from '@base-ui/react/dialog';
 import { createElement } from 'react';
 import { mutate } from '../api/client.ts';
 import { CreateTeamDocument } from '../generated/graphql.ts';
+import { QuickNoteDialog } from '../notes/quick-note.tsx';
 import { NewProjectDialog } from '../projects/project-dialogs.tsx';
 import { restartAt } from '../session/viewer.ts';
 import { Dialog, FormDialog } from '../ui/dialog.tsx';
@@ -20,6 +21,7 @@ function KeysDialog() {
     [t('search'), [`${modifierKey} K`]],
     [common('askAgent'), [`${modifierKey} J`]],
     [t('keyCreate'), ['C']],
+    [common('quickNote'), ['N']],
     [t('keyNext'), ['J', 'K']],
     [t('keyColumn'), ['H', 'L']],
     [t('keyMove'), ['Shift', '← ↑ ↓ →']],
@@ -84,6 +86,7 @@ const dialogs = {
   keys: KeysDialog,
   newProject: NewProjectDialog,
   newTeam: NewTeamDialog,
+  quickNote: QuickNoteDialog,
   sidebar: SidebarDrawer,
 };
 

@@ -6,7 +6,7 @@ export const isSidebarHidden = storedVar('sidebarHidden', (saved) => saved === '
 
 /** The one dialog that the frame has open. At phone width the sidebar is one of them. */
 export const frameDialog = makeVar<
-  'commands' | 'keys' | 'newProject' | 'newTeam' | 'sidebar' | null
+  'commands' | 'keys' | 'newProject' | 'newTeam' | 'quickNote' | 'sidebar' | null
 >(null);
 
 export function closeFrameDialog(): void {

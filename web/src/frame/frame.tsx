@@ -6,6 +6,7 @@ import { useUndoKeys } from '../items/undo-edits.ts';
 import { useLiveUpdates } from '../live/use-live-updates.ts';
 import { ProjectsProvider } from '../projects/use-projects.tsx';
 import { SessionGate } from '../session/session-gate.tsx';
+import { useViewer } from '../session/viewer.ts';
 import { useKeys } from '../ui/keys.ts';
 import { Skeleton } from '../ui/states.tsx';
 import { ConnectionNotice } from './connection-notice.tsx';
@@ -26,11 +27,13 @@ function Workspace() {
   useLiveUpdates();
   useUndoKeys();
   const { card, chat, toggleChat, close } = usePane();
+  const { canEdit } = useViewer();
   const hasPane = Boolean(card ?? chat);
   const hasSidebar = !useReactiveVar(isSidebarHidden);
   useKeys({
     'mod+k': () => frameDialog(frameDialog() === 'commands' ? null : 'commands'),
     'mod+j': toggleChat,
+    n: canEdit && (() => frameDialog('quickNote')),
     '[': toggleSidebar,
     '?': () => frameDialog('keys'),
     Escape: hasPane && close,

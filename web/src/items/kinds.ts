@@ -10,6 +10,7 @@ import {
   type LucideIcon,
   MessageSquare,
   Paperclip,
+  NotebookText,
   SquareKanban,
   StickyNote,
   Workflow,
@@ -32,6 +33,7 @@ const icons: Partial<Record<EntityType, LucideIcon>> = {
   FOLDER: Folder,
   ATTACHMENT: Paperclip,
   LINK: Link2,
+  NOTE: NotebookText,
   SCHEDULE: AlarmClock,
 };
 
@@ -65,6 +67,11 @@ const words = {
   ATTACHMENT: ['Attachment', '附件'],
   LINK: ['Link', '关联'],
   SCHEDULE: ['Schedule', '定时任务'],
+  NOTE: ['Note', '笔记'],
+  markdown: ['text', '正文'],
+  tags: ['tags', '标签'],
+  decision: ['decision', '决定'],
+  parentId: ['place', '位置'],
   prompt: ['prompt', '提示词'],
   timing: ['timing', '时间安排'],
   paused: ['paused', '暂停'],

@@ -8,6 +8,7 @@ import type {
   FileFragment,
   FolderFragment,
   LiveChangeFragment,
+  NoteFragment,
   ProjectFragment,
   ScheduleFragment,
 } from '../generated/graphql.ts';
@@ -22,6 +23,7 @@ export const columns = new Replica<ColumnFragment>();
 export const cards = new Replica<CardFragment>();
 export const files = new Replica<FileFragment>();
 export const folders = new Replica<FolderFragment>();
+export const notes = new Replica<NoteFragment>();
 export const schedules = new Replica<ScheduleFragment>();
 
 function apply<Row extends Versioned>(replica: Replica<Row>, id: string, row: Row | null) {
@@ -48,6 +50,10 @@ export function applyChange(change: LiveChangeFragment): void {
     case 'CARD':
       refresh('cards');
       return apply(cards, change.entityId, change.card);
+    case 'NOTE':
+      // The notes inside it go to the trash with it, and no change tells of them.
+      if (change.action === 'DELETED') refresh('notes');
+      return apply(notes, change.entityId, change.note);
     case 'SCHEDULE':
       return apply(schedules, change.entityId, change.schedule);
     case 'FILE':

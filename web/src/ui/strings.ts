@@ -45,6 +45,8 @@ export const common = defineStrings('common', {
   calendar: ['Calendar', '日历'],
   files: ['Files', '文件'],
   canvases: ['Canvas', '画布'],
+  notes: ['Notes', '笔记'],
+  quickNote: ['Quick note', '速记'],
   agents: ['Agents', '智能体'],
   loopscope: ['LoopScope', 'LoopScope'],
   trash: ['Trash', '回收站'],
