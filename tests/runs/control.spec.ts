@@ -223,6 +223,16 @@ describe('approvals', () => {
     expect(await projectCount(owner)).toBe(1);
   });
 
+  it('hold back later writes, which a message then calls off', async () => {
+    const { fake, chat, project, card, cardTitles } = await openStudio();
+    const deletion = { name: 'project_delete', input: { id: project.id } };
+    fake.script(callTools([deletion, card('Held back')]), say('Stopped'));
+    const { id } = await chat.ask('Start over');
+    await chat.send('No, stop');
+    expect(outcomes(await chat.ended(id))).toEqual(['REFUSED', 'REFUSED']);
+    expect(await cardTitles()).toEqual([]);
+  });
+
   it('are withdrawn by a message, and by Stop', async () => {
     const written = await waitingToDelete(say('It has no cards'));
     await written.chat.send('What is in it?');

@@ -41,12 +41,19 @@ export async function runCalls(loop: Loop): Promise<void> {
   await log.committed();
 }
 
-/** The person wrote instead of waiting. That answers a question, and withdraws an approval. */
+/**
+ * The person wrote instead of waiting. That answers a question and withdraws an approval. The writes
+ * that the approval held back do not run either, since the message may be "no, stop".
+ */
 export async function stopWaiting({ log, tools }: Loop): Promise<void> {
   const { openCalls } = log.transcript;
   if (openCalls.some(({ asked }) => asked === 'approval')) await tools.withdrawApprovals();
-  for (const open of openCalls.filter(({ asked }) => asked === 'question')) {
-    log.append(result(open, 'OK', "The person's next message follows."));
+  for (const open of openCalls.filter(({ asked }) => asked !== 'approval')) {
+    log.append(
+      open.asked
+        ? result(open, 'OK', "The person's next message follows.")
+        : result(open, 'REFUSED', 'Not run: the person wrote first. Read their message.'),
+    );
   }
 }
 

@@ -59,7 +59,8 @@ export class RunsHandlers {
     return this.reader.round(call);
   }
 
-  @Consume(changesOf('tools'), { name: 'approvals' })
+  // Never parked: nothing else would wake the run.
+  @Consume(changesOf('tools'), { name: 'approvals', maxAttempts: Infinity })
   approvalsChanged(batch: ChangeBatch) {
     return this.runs.wakeForApprovals(batch);
   }
