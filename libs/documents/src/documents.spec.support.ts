@@ -28,24 +28,30 @@ export function docx(paragraph, cells = []) {
   });
 }
 
-/** A cell is a string, a number, or `{ date: serial }`. */
-export function xlsx(name, rows) {
+const STYLES = { plain: 0, date: 14, time: 21, percent: 9, hours: 46, code: 164, literal: 165 };
+const CODES =
+  '<numFmts><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="0\\%"/></numFmts>';
+
+/** A cell is a string, a number, or a number under the name of its style, as in `{ date: 1 }`. */
+export function xlsx(name, rows, { from1904 = false } = {}) {
   const main = `xmlns="${OOXML}/spreadsheetml/2006/main"`;
-  const cell = (value, r) =>
-    typeof value === 'string'
-      ? `<c r="${r}" t="inlineStr"><is><t>${value}</t></is></c>`
-      : `<c r="${r}" s="${value.date ? 1 : 0}"><v>${value.date ?? value}</v></c>`;
+  const cell = (value, r) => {
+    if (typeof value === 'string') return `<c r="${r}" t="inlineStr"><is><t>${value}</t></is></c>`;
+    const [[style, number]] = Object.entries(typeof value === 'number' ? { plain: value } : value);
+    return `<c r="${r}" s="${Object.keys(STYLES).indexOf(style)}"><v>${number}</v></c>`;
+  };
+  const styles = Object.values(STYLES).map((id) => `<xf numFmtId="${id}"/>`);
   const data = rows.map(
     (row, y) =>
       `<row r="${y + 1}">${row.map((value, x) => cell(value, `${'ABCDE'[x]}${y + 1}`)).join('')}</row>`,
   );
   return pack({
-    'xl/workbook.xml': `<workbook ${main} xmlns:r="${RELATIONSHIPS}"><sheets><sheet name="${name}" sheetId="1" r:id="a"/></sheets></workbook>`,
+    'xl/workbook.xml': `<workbook ${main} xmlns:r="${RELATIONSHIPS}"><workbookPr date1904="${Number(from1904)}"/><sheets><sheet name="${name}" sheetId="1" r:id="a"/></sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': links({
       a: ['worksheet', 'worksheets/sheet1.xml'],
       b: ['styles', 'styles.xml'],
     }),
-    'xl/styles.xml': `<styleSheet ${main}><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>`,
+    'xl/styles.xml': `<styleSheet ${main}>${CODES}<cellXfs>${styles.join('')}</cellXfs></styleSheet>`,
     'xl/worksheets/sheet1.xml': `<worksheet ${main}><sheetData>${data.join('')}</sheetData></worksheet>`,
   });
 }

@@ -35,6 +35,14 @@ describe('text', () => {
   });
 });
 
+it('takes a recording that starts quietly for sound', async () => {
+  const head = Buffer.concat([
+    Buffer.from('RIFF\0\0\x01\0WAVEfmt '),
+    Buffer.from('<>@B'.repeat(2000), 'utf16le'),
+  ]);
+  expect(await mediaTypeOf(head, 'memo.wav')).toBe('audio/wav');
+});
+
 describe('a table', () => {
   const ROWS = [
     ['item', 'price'],
@@ -50,6 +58,15 @@ describe('a table', () => {
       'a title',
       'Prices, May\n\nitem;price\ntea;1,50\n"two\nlines";007\n',
       [['Prices, May'], ...ROWS],
+    ],
+    [
+      'tabs and no quoting',
+      'song\tyear\n"Go" live\t1977\nStay\t1979\n',
+      [
+        ['song', 'year'],
+        ['"Go" live', '1977'],
+        ['Stay', '1979'],
+      ],
     ],
     ['one column', 'name\nAda\n', [['name'], ['Ada']]],
   ])('is read from CSV with %s', (_, text, rows) => {
@@ -78,6 +95,16 @@ describe('a document', () => {
       'a.xlsx',
       xlsx('Staff', CELLS),
       { text: '# Staff\n张伟,0.3,2027-03-01', sheets: [{ rows: [['张伟', '0.3', '2027-03-01']] }] },
+    ],
+    [
+      'formats.xlsx',
+      xlsx('A', [['a'], [{ percent: 0.155 }, { hours: 1.5 }, { code: 501 }, { literal: 7 }]]),
+      { text: '# A\na,,,\n15.5%,36:00:00,00501,7' },
+    ],
+    [
+      'mac.xlsx',
+      xlsx('A', [[{ time: 0.75 }, { date: 44_985 }]], { from1904: true }),
+      { text: '# A\n18:00:00,2027-03-01' },
     ],
     ['a.pptx', pptx('One', 'Two', 'Smile'), { text: '# Slide 1\nOne\n\n# Slide 2\nTwo\nSmile' }],
     [

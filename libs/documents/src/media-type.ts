@@ -25,8 +25,8 @@ export async function mediaTypeOf(head: Buffer, name: string): Promise<string> {
   const named = lookup(name) || '';
   // It throws on some archives that are cut short, as the head of a large one is.
   const found = (await fileTypeFromBuffer(head).catch(() => undefined))?.mime;
-  // A very small image has so many NULs that it passes for UTF-16.
-  if (found?.startsWith('image/') && head.includes(0)) return found;
+  // A very small image, or a quiet recording, has so many NULs that it passes for UTF-16.
+  if (found && /^image\/|^audio\/(wav|aiff)/.test(found) && head.includes(0)) return found;
   if (found !== PDF && encodingOf(head)) return isText(named) ? named : 'text/plain';
   const nameSaysMore = (!found || CONTAINER_TYPES.has(found)) && named.startsWith('application/');
   return nameSaysMore ? named : (found ?? 'application/octet-stream');

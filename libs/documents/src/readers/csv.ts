@@ -12,13 +12,21 @@ const SAMPLE_LENGTH = 100_000;
 export function sheetOfCsv(saved: string): Sheet {
   const text = saved.replaceAll(/\r+\n?/g, '\n');
   const builder = new SheetBuilder('');
+  const delimiter = DELIMITER_LINE.exec(text)?.[1] ?? delimiterOf(text);
   Papa.parse<string[]>(text.replace(DELIMITER_LINE, ''), {
-    delimiter: DELIMITER_LINE.exec(text)?.[1] ?? delimiterOf(text),
+    delimiter,
+    // Databases write tabs with no quoting, and a cell's first quote would swallow the rows after it.
+    fastMode: (delimiter === '\t' && hasStrayQuotes(text)) || undefined,
     newline: '\n',
     skipEmptyLines: true,
     step: ({ data }) => builder.add(data),
   });
   return builder.sheet;
+}
+
+function hasStrayQuotes(text: string): boolean {
+  const { errors } = Papa.parse(text.slice(0, SAMPLE_LENGTH), { delimiter: '\t', newline: '\n' });
+  return errors.some(({ code }) => code === 'InvalidQuotes');
 }
 
 /**

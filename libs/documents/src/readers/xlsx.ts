@@ -1,12 +1,11 @@
 import Papa from 'papaparse';
 import readWorkbook from 'read-excel-file/node';
 import type { Content } from '../content.ts';
+import { applyFormats, numberText } from './cell-formats.ts';
 import { checkPackage } from './office.ts';
 import { SheetBuilder } from './sheet.ts';
 
 const MAX_SHEETS = 20;
-/** Excel shows this many, which hides the noise in 0.1 + 0.2. */
-const DIGITS = 15;
 /** Where each of Excel's two date systems starts. */
 const DAY_ZERO = /^(1899-12-3|1904-01-01)/;
 
@@ -17,6 +16,7 @@ export async function read(bytes: Buffer): Promise<Content> {
     name: sheet,
     rows: data.map((row) => row.map(cellText)),
   }));
+  applyFormats(bytes, tables);
   const text = tables
     .map(({ name, rows }) => `# ${name}\n${Papa.unparse(rows, { newline: '\n' })}`)
     .join('\n\n');
@@ -30,7 +30,7 @@ export async function read(bytes: Buffer): Promise<Content> {
 
 function cellText(value: unknown): string {
   if (value instanceof Date) return dateText(value);
-  if (typeof value === 'number') return String(Number(value.toPrecision(DIGITS)));
+  if (typeof value === 'number') return numberText(value);
   if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
   return typeof value === 'string' ? value : '';
 }
