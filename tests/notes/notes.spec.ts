@@ -75,6 +75,17 @@ it('keeps one version for each sitting, even when two take turns, and undoes one
   expect(await textOf(id)).toBe('a\n\nb y y y');
 });
 
+it('keeps a version of text that was typed and wiped in one sitting', async () => {
+  const id = await create({ markdown: '' });
+  const [sitting, draft] = [{ editId: randomUUID() }, 'A long draft. '.repeat(20)];
+  await save(owner, { id, base: '', markdown: draft }, sitting);
+  await save(owner, { id, base: draft, markdown: 'x' }, sitting);
+  await save(owner, { id, base: 'x', markdown: 'xy' }, sitting);
+  const [, earlier] = await versionsOf(id);
+  const query = 'query ($id: ID!) { noteVersion(changeId: $id) { markdown } }';
+  expect((await owner.query(query, { id: earlier })).noteVersion.markdown).toBe(draft);
+});
+
 it('lets an agent edit only exactly, and undoes it around a later edit', async () => {
   const id = await create();
   const agent = toolUser(stack, owner);

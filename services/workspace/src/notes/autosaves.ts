@@ -1,6 +1,9 @@
 import type { Work } from '../changes/items.ts';
 import { mergeCleanly } from './merge.ts';
 
+/** A save that removes more characters starts a new version, so that they can be restored. */
+const MAX_FOLDED_REMOVAL = 100;
+
 /**
  * Folds the edit's earlier save of this note into the one just recorded, so that the log holds one
  * copy of the text for a sitting and not one for each pause. The record then starts from the text
@@ -8,7 +11,8 @@ import { mergeCleanly } from './merge.ts';
  */
 export async function foldIntoLastSave({ tx, log, actor }: Work, noteId: string): Promise<void> {
   const text = log.records.at(-1)?.fields.markdown;
-  if (!actor.editId || typeof text?.before !== 'string') return;
+  if (!actor.editId || typeof text?.before !== 'string' || typeof text.after !== 'string') return;
+  if (text.before.length - text.after.length > MAX_FOLDED_REMOVAL) return;
   const [earlier] = await tx.$queryRaw<{ id: string; before: string; after: string }[]>`
     SELECT id, fields #>> '{markdown,before}' AS before, fields #>> '{markdown,after}' AS after
     FROM workspace.changes

@@ -19,6 +19,13 @@ it('keeps both lines where the same words were changed, and an edit over a delet
   expect(mergeTexts('On Monday\nEnd', 'End', 'On Friday\nEnd').text).toBe('On Friday\nEnd');
 });
 
+it('keeps a deleted line whole if the other side put something before it', () => {
+  expect(mergeTexts('Budget\nEnd', 'End', '# Budget\nEnd')).toEqual({
+    text: '# Budget\nEnd',
+    clashed: true,
+  });
+});
+
 it('never loses a word that either side added, nor one that both kept', () => {
   const fate = fc.constantFrom('keep', 'keep', 'change', 'drop', 'add', 'break');
   const word = fc.record({ gap: fc.constantFrom(' ', '\n', '\n\n'), one: fate, other: fate });

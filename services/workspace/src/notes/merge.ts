@@ -86,7 +86,9 @@ function resolveLines(region: Texts): Merged {
   const { base, one, other } = region;
   if (base === '') return { text: one + other, clashed: false };
   const byWords = mergeBy(wordsOf, region, () => ({ text: '', clashed: true }));
-  return byWords.clashed ? { text: one + other, clashed: true } : byWords;
+  // Words added to a line that the other side deleted would run into the line after it.
+  const isStranded = byWords.text !== '' && !byWords.text.endsWith('\n');
+  return byWords.clashed || isStranded ? { text: one + other, clashed: true } : byWords;
 }
 
 /** Combines two edits of `base`. Where they change the same words, it keeps the lines of both. */
