@@ -38,7 +38,7 @@ export function xlsx(name, rows, { from1904 = false } = {}) {
   const cell = (value, r) => {
     if (typeof value === 'string') return `<c r="${r}" t="inlineStr"><is><t>${value}</t></is></c>`;
     const [[style, number]] = Object.entries(typeof value === 'number' ? { plain: value } : value);
-    return `<c r="${r}" s="${Object.keys(STYLES).indexOf(style)}"><v>${number}</v></c>`;
+    return `<c r="${r}" s="${Object.keys(STYLES).indexOf(style)}"><v>${Number(number)}</v></c>`;
   };
   const styles = Object.values(STYLES).map((id) => `<xf numFmtId="${id}"/>`);
   const data = rows.map(
