@@ -19,6 +19,8 @@ import { actionName, doerName } from './words.ts';
 function Values({ field, before, after }: ActivityFragment['values'][number]) {
   // A file's content is logged as its blob's key, which names no item.
   if (field === 'contentId') return <p>{t('newVersion')}</p>;
+  // A note shows what changed in its text under Versions.
+  if (field === 'markdown') return <p>{t('editedText')}</p>;
   const wasSet = [before].flat().some((value) => value !== null && value !== '');
   return (
     <div className="flex flex-wrap gap-x-2 wrap-anywhere">

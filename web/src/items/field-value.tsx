@@ -2,6 +2,7 @@ import { Fragment } from 'react';
 import { formatDay, formatInstant } from '../i18n/format.ts';
 import { common } from '../ui/strings.ts';
 import { isId, useItem } from './item-data.ts';
+import { nameOf } from './kinds.ts';
 import { t } from './strings.ts';
 import { useNames } from './use-names.ts';
 
@@ -12,6 +13,7 @@ function NameOfId({ id }: { id: string }) {
 }
 
 function textOf(value: string): string {
+  if (/^[A-Z]+$/.test(value)) return nameOf(value);
   if (Number.isNaN(Date.parse(value))) return value;
   if (/^\d{4}-\d\d-\d\d$/.test(value)) return formatDay(value);
   return /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value) ? formatInstant(value) : value;

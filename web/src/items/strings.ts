@@ -12,6 +12,7 @@ export const t = defineStrings('items', {
   agentFor: ['{{agent}} for {{person}}', '{{agent}}（代表 {{person}}）'],
   newVersion: ['Saved a new version', '保存了新版本'],
   activity: ['Activity', '动态'],
+  editedText: ['Edited the text', '修改了正文'],
   why: ['Why?', '为什么？'],
   whyField: ['Why this {{name}}?', '{{name}}为何如此？'],
   neverSet: ['Nobody has set this.', '还没有人设置过。'],

@@ -2,6 +2,7 @@ import { Lock, Tag, X } from 'lucide-react';
 import { useState } from 'react';
 import type { NoteFragment } from '../generated/graphql.ts';
 import { ItemChip } from '../items/item-chip.tsx';
+import { nameOf } from '../items/kinds.ts';
 import { useViewer } from '../session/viewer.ts';
 import { Button } from '../ui/button.tsx';
 import { optionsOf, Select } from '../ui/fields.tsx';
@@ -95,10 +96,7 @@ export function NoteFields({ note }: { note: NoteFragment }) {
           aria-label={t('decision')}
           disabled={!canEdit}
           value={note.decision ?? ''}
-          options={[
-            { value: '', label: t('noDecision') },
-            ...optionsOf(decisions, (name) => t(name)),
-          ]}
+          options={[{ value: '', label: t('noDecision') }, ...optionsOf(decisions, nameOf)]}
           onChange={(decision) => void updateNote(note.id, { decision: decision || null })}
         />
         {note.visibility === 'PRIVATE' && (

@@ -3,6 +3,7 @@ import { CornerDownRight, Lock, NotebookText, Sparkles } from 'lucide-react';
 import { keepChat } from '../frame/frame-state.ts';
 import type { NoteFragment } from '../generated/graphql.ts';
 import { formatRecent } from '../i18n/format.ts';
+import { nameOf } from '../items/kinds.ts';
 import { Badge } from '../ui/marks.tsx';
 import { common } from '../ui/strings.ts';
 import { NoteMenu } from './note-menu.tsx';
@@ -28,7 +29,7 @@ export function NoteRow({ note, depth = 0 }: { note: NoteFragment; depth?: numbe
         {note.visibility === 'PRIVATE' && (
           <Lock role="img" aria-label={common('private')} className="size-3.5 text-muted" />
         )}
-        {note.decision && <Badge tone={tones[note.decision]}>{t(note.decision)}</Badge>}
+        {note.decision && <Badge tone={tones[note.decision]}>{nameOf(note.decision)}</Badge>}
         <span className="flex gap-1 @max-xl:hidden">
           {note.tags.slice(0, 3).map((tag) => (
             <Badge key={tag}>{tag}</Badge>

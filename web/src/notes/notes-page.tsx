@@ -3,6 +3,7 @@ import { NotebookText, Plus, SearchX } from 'lucide-react';
 import { useCallback, useState } from 'react';
 import { AskAgentButton, PageHeader } from '../frame/page.tsx';
 import type { NoteFragment } from '../generated/graphql.ts';
+import { nameOf } from '../items/kinds.ts';
 import { useLoad } from '../live/use-load.ts';
 import { notes, useRows } from '../live/workspace.ts';
 import { useViewer } from '../session/viewer.ts';
@@ -66,7 +67,7 @@ function Filters({ tags }: { tags: string[] }) {
         quiet
         aria-label={t('decision')}
         value={search.decision ?? ''}
-        options={[{ value: '', label: t('allNotes') }, ...optionsOf(decisions, (name) => t(name))]}
+        options={[{ value: '', label: t('allNotes') }, ...optionsOf(decisions, nameOf)]}
         onChange={(decision) => set({ decision })}
       />
     </div>
