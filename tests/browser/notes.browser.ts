@@ -30,7 +30,7 @@ test('two people edit one note, through a lost connection and a closed tab', asy
     { email: `${id}@example.com`, role: 'MEMBER' },
     'token',
   );
-  await using theirs = await browser.newContext({ baseURL: url });
+  const theirs = await browser.newContext({ baseURL: url });
   await graphql(
     theirs.request,
     url,
@@ -74,6 +74,7 @@ test('two people edit one note, through a lost connection and a closed tab', asy
   await button(page, 'Restore this version').click();
   await stored(page, url, id).toBe(PLAN);
   await expect(editor(page).getByRole('heading')).toHaveText(['Goals']);
+  await theirs.close();
 });
 
 test('a note is captured, and written with blocks, links and a pasted image', async ({
