@@ -23,7 +23,7 @@ export const Overview = memo(function Overview({ nodes, ties }: { nodes: NodeRow
       <ViewportPortal>
         <svg aria-hidden data-overview className="absolute size-px overflow-visible">
           <path d={groups.map(outline).join('')} className="fill-selected" />
-          <path d={ties.map(line).join('')} className="stroke-line-strong stroke-6" />
+          <path d={ties.map(line).join('')} className="stroke-muted stroke-8" />
           {[...byColor].map(([color, boxes]) => (
             <path
               key={color}

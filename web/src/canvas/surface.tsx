@@ -1,7 +1,6 @@
 import { useReactiveVar } from '@apollo/client/react';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import {
-  Background,
   ConnectionMode,
   MiniMap,
   ReactFlow,
@@ -134,8 +133,11 @@ export function Surface({ id }: { id: string }) {
   const { nodes, ties } = useContent(id);
   const [ids, moving] = [useSelectionInUrl(), useReactiveVar(inMotion)];
   const [isSelecting, setSelecting] = useState(false);
-  const isFar = useViewportStore(({ transform }) => transform[2] < OVERVIEW_ZOOM);
-  const isOverview = isFar && nodes.length > OVERVIEW_NODES;
+  const isLarge = nodes.length > OVERVIEW_NODES;
+  // A large canvas starts from afar, so that its nodes are not built only to be fitted out of sight.
+  const [defaultViewport] = useState({ x: 0, y: 0, zoom: isLarge ? MIN_ZOOM : 1 });
+  const isFar = useViewportStore(({ transform, width }) => !width || transform[2] < OVERVIEW_ZOOM);
+  const isOverview = isFar && isLarge;
   const flowNodes = useMemo(
     () =>
       isOverview ? [] : nodes.map((row) => toFlowNode(row, ids.has(row.id), moving.get(row.id))),
@@ -157,6 +159,7 @@ export function Surface({ id }: { id: string }) {
     <ReactFlow
       {...settings}
       {...useHandlers(id, canEdit, isOverview)}
+      defaultViewport={defaultViewport}
       nodes={flowNodes}
       edges={flowEdges}
       nodesDraggable={canEdit}
@@ -164,10 +167,15 @@ export function Surface({ id }: { id: string }) {
       selectionOnDrag={isSelecting}
       panOnDrag={!isSelecting}
     >
-      {!isFar && <Background gap={24} />}
       {isOverview && <Overview nodes={nodes} ties={ties} />}
       {flowNodes.length > 0 && (
-        <MiniMap pannable zoomable nodeColor={minimapColor} className="mb-6! max-md:hidden" />
+        <MiniMap
+          pannable
+          zoomable
+          nodeColor={minimapColor}
+          maskStrokeWidth={1}
+          className="mb-6! max-md:hidden"
+        />
       )}
       {isBlank && (
         <p className="pointer-events-none absolute inset-x-16 top-1/2 text-center text-base text-muted">
