@@ -94,6 +94,14 @@ it('writes Chinese emphasis and tasks as people do', () => {
   expect(writeBlock(open(markdown).doc.firstChild)).toBe(markdown);
 });
 
+it.each([
+  'The set $\\{x\\,y\\}$ costs 5\\*2',
+  'So:\n$$\na \\\\ b_{2}\n$$',
+  '| A |\n| - |\n| [[page\\|name]] |',
+])('keeps the backslashes of formulas and wiki links in %j', (markdown) => {
+  expect(writeBlock(open(markdown).doc.firstChild)).toBe(markdown);
+});
+
 it('loses nothing of a block that it has to write anew', () => {
   const property = fc.property(block, (markdown) => {
     const node = open(markdown).doc.firstChild;

@@ -7,6 +7,8 @@ const ITEM_PATH = /^\/[a-z_]+\/[\da-f-]{36}$/;
 /** Line breaks, and what other editors give a meaning: wiki links, callouts and formulas. */
 const SPECIAL =
   /(\r\n|[\r\n]|!?\[\[[^[\]\n]+\]\]|\[![A-Za-z]+\]|\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d))/;
+const ESCAPED = /\\([!-/:-@[-`{-~])/g;
+const FORMULA_FENCE = /^[ >]*\$\$ *$/m;
 const MARKS = { strong: 'bold', emphasis: 'italic', delete: 'strike' };
 
 type Marks = NonNullable<JSONContent['marks']>;
@@ -160,9 +162,17 @@ class Reader {
 }
 
 function textParts(value: string, source: string): JSONContent[] {
+  if (FORMULA_FENCE.test(source) && source.includes('\n')) throw new Unsupported();
+  // Markdown has taken the backslashes out of `value`, and a formula needs them.
+  const spellings = new Map(
+    source
+      .split(SPECIAL)
+      .filter((_, at, parts) => at % 2 === 1 && !parts[at - 1]?.endsWith('\\'))
+      .map((part) => [part.replaceAll(ESCAPED, '$1'), part]),
+  );
   return value.split(SPECIAL).flatMap((part, at) => {
     if (/^[\r\n]/.test(part)) return [{ type: 'hardBreak', attrs: { soft: true } }];
-    const isSyntax = at % 2 === 1 && source.includes(part);
-    return isSyntax ? [{ type: 'inlineSource', attrs: { text: part } }] : plain(part);
+    const text = at % 2 === 1 && (spellings.get(part) ?? (source.includes(part) && part));
+    return text ? [{ type: 'inlineSource', attrs: { text } }] : plain(part);
   });
 }
