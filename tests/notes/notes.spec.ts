@@ -156,6 +156,14 @@ it('hides what is inside a private or deleted note, and refuses loops and viewer
   expect(await stack.sql('SELECT FROM workspace.notes WHERE id = $1', [id])).toEqual([]);
 });
 
+it('keeps a note private when it leaves a private note for the top', async () => {
+  const hidden = await create({ parentId: await create({ visibility: 'PRIVATE' }) });
+  const shared = await create({ parentId: await create() });
+  for (const id of [hidden, shared]) await owner.mutate('updateNote', { id, parentId: null });
+  await refused(read(hidden, member), 'NOT_FOUND');
+  expect((await read(shared, member)).markdown).toBe(PLAN);
+});
+
 it('tells a mentioned person once, and links back', async () => {
   const target = await create({ title: 'Target' });
   await member.mutate('updateProfile', { name: 'Reviewer' }, 'locale');

@@ -17,6 +17,15 @@ export async function settleNote(work: Work, next: Row, previous?: Row): Promise
   if (next.parentId && next.parentId !== previous?.parentId) await checkParent(work, next);
 }
 
+/** An author's note that only a private parent hid stays private when it moves to the top. */
+export async function visibilityUnder({ tx, actor }: Work, note: Row, parentId: string | null) {
+  if (parentId || !note.parentId || note.userId !== actor.userId) return note.visibility;
+  const hidden = await tx.$queryRaw<{ id: string }[]>`
+    SELECT i.id FROM workspace.notes i WHERE i.id = ${note.id}::uuid
+      AND EXISTS ${lineage(Prisma.sql`SELECT FROM n WHERE visibility = 'PRIVATE'`)}`;
+  return hidden.length > 0 ? 'PRIVATE' : note.visibility;
+}
+
 function guardDecision({ agentId }: Actor, next: Row, previous?: Row): void {
   if (!agentId) return;
   const isDecided = [next, previous].some((note) => note?.decision && note.decision !== 'PROPOSED');

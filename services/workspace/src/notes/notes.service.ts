@@ -19,7 +19,7 @@ import { notify } from '../inbox/notify.ts';
 import { foldIntoLastSave } from './autosaves.ts';
 import { mergeTexts } from './merge.ts';
 import { noteKind, type NoteRow, stamp } from './note-kind.ts';
-import { settleNote } from './note-rules.ts';
+import { settleNote, visibilityUnder } from './note-rules.ts';
 import { appendTo, replaceExactly } from './text-edits.ts';
 
 /** Writes answer without the text, so that no receipt holds a copy of it. */
@@ -66,7 +66,7 @@ export class NotesService {
         markdown: appendTo(replaceExactly(note.markdown, input.edits ?? []), input.append ?? ''),
         title: input.title ?? note.title,
         tags: input.tags ?? note.tags,
-        visibility: input.visibility ?? note.visibility,
+        visibility: input.visibility ?? (await visibilityUnder(work, note, parentId)),
         parentId,
         decision,
       });
