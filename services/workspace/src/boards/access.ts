@@ -10,6 +10,16 @@ export function readersOf({ userId, audience }: Actor): string[] {
   return [...new Set([userId, ...(audience?.kind === 'people' ? audience.userIds : [])])];
 }
 
+/** Several people read what the actor is told, but not the whole team. */
+export const isInGroup = (actor: Actor) =>
+  actor.audience?.kind !== 'team' && readersOf(actor).length > 1;
+
+/** What a group says reaches the team only on request, so there a new item has no default place. */
+export function refuseInGroup(actor: Actor, advice: string): void {
+  if (!isInGroup(actor)) return;
+  throw new AppError('INVALID', `This conversation is private to a few people. ${advice}`);
+}
+
 /**
  * The one access rule for boards, as a condition on a project `p`: the actor is in its team now,
  * and it is open to the team or has the actor's whole audience as members.

@@ -1,6 +1,5 @@
 import { AppError, type Calendar, calendarColor } from '#libs/contracts';
 import { newId } from '#libs/storage';
-import { readersOf } from '../boards/access.ts';
 import { createItems, type Work } from '../changes/items.ts';
 import { calendarKind, type CalendarRow } from './kinds.ts';
 import { findCalendars, settingsOf } from './queries.ts';
@@ -12,8 +11,8 @@ export async function lockCalendarList({ tx, actor }: Work): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`calendars:${actor.userId}`}, 0))`;
 }
 
-export const isShared = ({ actor }: Work) =>
-  actor.audience?.kind === 'team' || readersOf(actor).length > 1;
+export const usualVisibility = ({ actor }: Work) =>
+  actor.audience?.kind === 'team' ? 'TEAM' : 'PRIVATE';
 
 type Draft = Pick<Calendar, 'name' | 'visibility'> & Partial<CalendarRow>;
 
@@ -40,9 +39,11 @@ export async function addCalendar(work: Work, draft: Draft, incidental = false) 
   return calendar;
 }
 
-/** The person's first calendar of their own, or the team's first when others read along. */
-export async function defaultCalendarId(work: Work): Promise<string> {
-  const visibility = isShared(work) ? 'TEAM' : 'PRIVATE';
+/** The person's first calendar of their own, or the team's first when the whole team reads along. */
+export async function defaultCalendarId(asked: Work): Promise<string> {
+  const visibility = usualVisibility(asked);
+  // A group does not see the person's own calendar, only the events in it that they attend.
+  const work = { ...asked, actor: { ...asked.actor, audience: undefined } };
   await lockCalendarList(work);
   const calendars = await findCalendars(work.tx, work.actor);
   const found = calendars.find((each) => each.visibility === visibility && !each.imported);

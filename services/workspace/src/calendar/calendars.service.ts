@@ -2,12 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { type Actor, AppError, type Call, hasRole, notFound, requireRole } from '#libs/contracts';
 import type { saveCalendar } from '#libs/contracts';
+import { refuseInGroup } from '../boards/access.ts';
 import { reviseItem } from '../changes/items.ts';
 import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import { Db } from '../db.ts';
 import { requirePerson, standingOf } from '../people/access.ts';
 import { hashToken } from '../people/tokens.ts';
-import { addCalendar, isShared } from './calendar-writes.ts';
+import { addCalendar, usualVisibility } from './calendar-writes.ts';
 import { writeCalendar } from './ical/write-calendar.ts';
 import { calendarKind, EVENT, type EventRow } from './kinds.ts';
 import { findCalendars, getCalendar, LIVE_EVENTS } from './queries.ts';
@@ -32,8 +33,8 @@ export class CalendarsService {
       const work = { tx, log, actor };
       if (!id) {
         if (!name) throw new AppError('INVALID', 'A new calendar needs a name.');
-        const usual = isShared(work) ? 'TEAM' : 'PRIVATE';
-        return addCalendar(work, { name, color, visibility: visibility ?? usual });
+        if (!visibility) refuseInGroup(actor, 'Give the calendar a visibility.');
+        return addCalendar(work, { name, color, visibility: visibility ?? usualVisibility(work) });
       }
       await tx.$executeRaw`SELECT FROM workspace.calendars WHERE id = ${id}::uuid FOR NO KEY UPDATE`;
       const item = await getCalendar(tx, actor, id);

@@ -1,6 +1,7 @@
 import { AppError, type EventPatch, type EventReply, type EventTarget } from '#libs/contracts';
 import { notFound } from '#libs/contracts';
 import { newId } from '#libs/storage';
+import { isInGroup, readersOf } from '../boards/access.ts';
 import { createItems, reviseItem, type Work } from '../changes/items.ts';
 import { notify } from '../inbox/notify.ts';
 import { holdCalendar, seesEvent, writesCalendar } from './access.ts';
@@ -89,6 +90,13 @@ function asNew(event: Omit<EventRow, 'id' | 'uid'>): EventRow {
   return { ...event, id, uid: id, version: 1, importedVersion: null };
 }
 
+/** An event that goes to the person's own calendar is seen by a group only as its attendees. */
+function withGroupInvited({ actor }: Work, patch: EventPatch): EventPatch {
+  if (patch.calendarId || !isInGroup(actor)) return patch;
+  const others = readersOf(actor).filter((id) => id !== actor.userId);
+  return { ...patch, attendeeIds: [...(patch.attendeeIds ?? []), ...others] };
+}
+
 export async function addEvent(work: EventWork, patch: EventPatch): Promise<EventRow> {
   if (!patch.title || !patch.start)
     throw new AppError('INVALID', 'A new event needs a title and a start.');
@@ -118,7 +126,7 @@ export async function addEvent(work: EventWork, patch: EventPatch): Promise<Even
   });
   const event = {
     ...editAll(blank, null, patch, work.timeZone),
-    ...(await sharedChanges(work, blank, patch)),
+    ...(await sharedChanges(work, blank, withGroupInvited(work, patch))),
   };
   await createItems(work, eventKind, [event]);
   await invite(work, event, []);

@@ -9,7 +9,7 @@ import {
   type saveCanvas,
 } from '#libs/contracts';
 import { newId } from '#libs/storage';
-import { lockBoard } from '../boards/access.ts';
+import { lockBoard, refuseInGroup } from '../boards/access.ts';
 import { cardIdsOf } from '../boards/card-refs.ts';
 import { createItems, reviseItem, type Work } from '../changes/items.ts';
 import { Kinds } from '../changes/kinds.ts';
@@ -102,6 +102,9 @@ async function settle(work: Work, settings: Settings): Promise<CanvasRow> {
     return reviseItem(work, canvasKind, { item, patch });
   }
   if (!name) throw new AppError('INVALID', 'name: A new canvas needs one.');
+  if (!projectId && typeof settings.private !== 'boolean') {
+    refuseInGroup(work.actor, 'Give a projectId, or private: false for the whole team to see it.');
+  }
   const blank = newCanvas(work, name);
   const canvas = { ...blank, ...placeOf(work, blank, settings) };
   await createItems(work, canvasKind, [canvas]);

@@ -1,6 +1,6 @@
 import { type Actor, AppError, id, notFound } from '#libs/contracts';
 import type { RawSql } from '#libs/storage';
-import { maySee, requireOpen } from '../boards/access.ts';
+import { maySee, refuseInGroup, requireOpen } from '../boards/access.ts';
 import { isAlone, OUT_OF_TRASH, seesPlace } from './access.ts';
 import type { Place } from './rows.ts';
 
@@ -29,6 +29,7 @@ export async function findPlace(db: RawSql, actor: Actor, ref?: string | null): 
 
 /** The same for a write. */
 export async function findOpenPlace(db: RawSql, actor: Actor, ref?: string | null): Promise<Place> {
+  if (!ref) refuseInGroup(actor, 'Give a placeId: a project, a folder, or "team".');
   const place = await findPlace(db, actor, ref);
   await checkOpen(db, [place.projectId]);
   return place;

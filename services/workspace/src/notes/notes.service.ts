@@ -12,6 +12,7 @@ import {
 import { newId } from '#libs/storage';
 import { mentions, Teammates } from '../boards/teammates.ts';
 import { lockItems } from '../changes/containment.ts';
+import { refuseInGroup } from '../boards/access.ts';
 import { createItems, reviseItem, type Work } from '../changes/items.ts';
 import { Kinds } from '../changes/kinds.ts';
 import { SqlWrites } from '../changes/workspace-writes.ts';
@@ -36,6 +37,9 @@ export class NotesService {
     const people = await this.teammates.people(call.actor);
     return this.writes.run(call, async (tx, log, actor) => {
       const work = { tx, log, actor };
+      if (!input.visibility && !input.parentId) {
+        refuseInGroup(actor, 'Give the note the visibility TEAM if the whole team may read it.');
+      }
       const note: NoteRow = {
         ...input,
         ...stamp(actor),

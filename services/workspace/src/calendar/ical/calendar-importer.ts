@@ -2,13 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { AppError } from '#libs/contracts';
 import { decodeText } from '#libs/documents';
 import { changedFields } from '#libs/storage';
+import { isInGroup } from '../../boards/access.ts';
 import { createItems, reviseItem, reviseItems, type Work } from '../../changes/items.ts';
 import { SqlWrites } from '../../changes/workspace-writes.ts';
 import type { ImportJob } from '../../imports/import-job.ts';
 import type { ImportSource } from '../../imports/import-source.ts';
 import { type Importer, Importers } from '../../imports/importers.ts';
 import { holdCalendar } from '../access.ts';
-import { addCalendar, isShared, lockCalendarList } from '../calendar-writes.ts';
+import { addCalendar, lockCalendarList, usualVisibility } from '../calendar-writes.ts';
 import { calendarKind, EVENT, type EventContent, eventKind, type EventRow } from '../kinds.ts';
 import { LIVE_EVENTS, settingsOf } from '../queries.ts';
 import { type ReadCalendar, readCalendars } from './read-calendar.ts';
@@ -62,8 +63,7 @@ export class CalendarImporter implements Importer {
 
 /** A run can write only to a calendar that all its readers see, and none is for just some of the team. */
 function visibilityFor(work: Work) {
-  if (work.actor.audience?.kind === 'team') return 'TEAM';
-  if (!isShared(work)) return 'PRIVATE';
+  if (!isInGroup(work.actor)) return usualVisibility(work);
   throw new AppError('FORBIDDEN', 'An imported calendar is private. Import it in a private chat.');
 }
 
