@@ -121,6 +121,7 @@ export async function addEvent(work: EventWork, patch: EventPatch): Promise<Even
     guests: [],
     reminderMinutes: null,
     importedVersion: null,
+    splitFromId: null,
     version: 1,
     deletedAt: null,
   });
@@ -152,7 +153,7 @@ export async function changeEvent(work: EventWork, target: EventTarget, patch: E
   const anchor = scope === 'THIS' ? null : key;
   const edited = { ...editAll(tail, anchor, { ...patch, rule }, work.timeZone), ...shared };
   const revised = await reviseItem(work, eventKind, { item, patch: head ?? edited });
-  const event = head ? asNew(edited) : revised;
+  const event = head ? asNew({ ...edited, splitFromId: item.id }) : revised;
   if (head) await createItems(work, eventKind, [event]);
   await invite(work, event, item.attendeeIds);
   return { event, key: null };

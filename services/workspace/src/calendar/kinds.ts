@@ -26,6 +26,7 @@ export type EventRow = EventContent &
     attendeeIds: string[];
     replies: Record<string, EventReply>;
     importedVersion: number | null;
+    splitFromId: string | null;
   };
 
 const deletedAt = (row: string) =>
@@ -46,6 +47,7 @@ export const EVENT = Prisma.sql`${SERIES}, ${Prisma.raw(`
   i.id, i.calendar_id AS "calendarId", i.uid, i.title, i.description, i.location, i.busy,
   i.organiser_id AS "organiserId", i.attendee_ids::text[] AS "attendeeIds", i.replies, i.guests,
   i.reminder_minutes AS "reminderMinutes", i.imported_version AS "importedVersion", i.version,
+  i.split_from_id AS "splitFromId",
   ${deletedAt('i')}`)}`;
 
 export const calendarKind: Kind<CalendarRow> = {
@@ -94,6 +96,7 @@ const COLUMNS = Object.entries({
   guests: 'jsonb',
   reminder_minutes: 'int',
   imported_version: 'int',
+  split_from_id: 'uuid',
   by_agent: 'boolean',
   last_start: 'float8',
   reach_from: 'float8',
@@ -138,6 +141,7 @@ export const eventKind: Kind<EventRow> = {
   ],
   placing: ['start', 'duration', 'timeZone', 'zoneRules'],
   followsPlace: ['rule', 'extras', 'exceptions'],
+  split: { originOf: (event) => event.splitFromId, fields: ['rule', 'extras', 'exceptions'] },
   sharing: ['calendarId', 'attendeeIds'],
   labelOf: (event) => event.title,
   scopeOf: () => null,

@@ -28,6 +28,11 @@ export type Kind<T extends Item, Field extends string = keyof T & string> = {
   followsPlace?: Field[];
   /** Those of them that decide who sees it. A change to one makes open pages read again. */
   sharing?: Field[];
+  /**
+   * For an item that is cut out of another: that one's id, and the fields of it that a cut rewrites.
+   * Undo takes both halves back or neither.
+   */
+  split?: { originOf(item: T): string | null; fields: Field[] };
   /** It is a piece of its container, as a comment is: pickers and links show the container. */
   part?: true;
   /** The tool that agents must use to delete it, because that tool asks for approval. */

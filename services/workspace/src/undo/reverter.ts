@@ -5,12 +5,15 @@ import type { Work } from '../changes/kind.ts';
 import type { Kinds } from '../changes/kinds.ts';
 import type { StoredChange } from '../changes/records.ts';
 import { changedSince, rewind, type Touch, type Verdict } from './rewind.ts';
+import { tornHalves } from './splits.ts';
 import { readTouches, type Subject } from './subjects.ts';
 
 /** How one item goes back. It has a `reason` once it is known that it cannot. */
 export type Plan = ReturnType<typeof rewind> & {
   target: Locked;
   made: boolean;
+  /** Someone else has put it in the trash since. */
+  trashedSince: boolean;
   firstSeq: number;
   lastSeq: number;
   reason?: KeptReason;
@@ -38,6 +41,25 @@ export class Reverter {
         return target ? this.#plan(target, own, touches.get(id) ?? []) : [];
       })
       .toSorted((a, b) => b.lastSeq - a.lastSeq);
+    await this.work.tx.$executeRaw`SAVEPOINT unreverted`;
+    return this.#keepingSplitsWhole(plans);
+  }
+
+  /** That one half must stay may show only once the other has gone back. Then it starts again. */
+  async #keepingSplitsWhole(plans: Plan[]): Promise<Plan[]> {
+    const { tx, log } = this.work;
+    const logged = log.records.length;
+    const tried = plans.map((plan) => ({ ...plan }));
+    await this.#carryOut(tried);
+    const torn = tornHalves(this.kinds, tried);
+    if (tried.every((plan) => plan.reason || !torn.has(plan.target.id))) return tried;
+    await tx.$executeRaw`ROLLBACK TO SAVEPOINT unreverted`;
+    log.records.length = logged;
+    for (const plan of plans) if (torn.has(plan.target.id)) plan.reason ??= 'CHANGED_SINCE';
+    return this.#keepingSplitsWhole(plans);
+  }
+
+  async #carryOut(plans: Plan[]): Promise<void> {
     const open = plans.filter((plan) => !plan.reason);
     const holderIds = new Set(open.flatMap(({ target }) => target.containers.map(({ id }) => id)));
     const edited = open.filter((plan) => !leavesTrash(plan) && !goesToTrash(plan));
@@ -48,7 +70,6 @@ export class Reverter {
     await this.#apply([...open.filter(leavesTrash), ...edited.filter((plan) => !waits(plan))]);
     await this.#trash(open.filter(goesToTrash), plans);
     await this.#apply([...edited.filter(waits), ...open.filter(isRefused)]);
-    return plans;
   }
 
   #touches(ids: string[], afterSeq: number) {
@@ -68,9 +89,12 @@ export class Reverter {
       : rewind(this.kinds.get(target.type), target.item, changes, touches);
     // The 30 days start now, and an item that is already in the trash keeps its own.
     if (patch.deletedAt) patch.deletedAt = target.item.deletedAt ?? this.#now;
-    const plan = { target, patch, verdicts, made, firstSeq, lastSeq: changes.at(-1)?.seq ?? 0 };
+    const since = changedSince(touches, firstSeq);
+    const trashedSince = target.trashedItself && since.has('deletedAt');
+    const lastSeq = changes.at(-1)?.seq ?? 0;
+    const plan = { target, patch, verdicts, made, trashedSince, firstSeq, lastSeq };
     if (!target.editable) return { ...plan, reason: 'NOT_ALLOWED' };
-    const isEdited = goesToTrash(plan) && changedSince(touches, firstSeq).size > 0;
+    const isEdited = goesToTrash(plan) && since.size > 0;
     return isEdited ? { ...plan, reason: 'CHANGED_SINCE' } : plan;
   }
 

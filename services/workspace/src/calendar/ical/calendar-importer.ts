@@ -115,6 +115,7 @@ async function storeEvents(work: Work, job: ImportJob, calendarId: string, batch
         organiserId: work.actor.userId,
         attendeeIds: [],
         replies: {},
+        splitFromId: null,
       };
       fresh.push({ ...content, ...own, version: 1, importedVersion: 1, deletedAt: null });
     } else if (item.importedVersion === item.version) {

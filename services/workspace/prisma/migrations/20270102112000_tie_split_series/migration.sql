@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "workspace"."events" ADD COLUMN "split_from_id" UUID;

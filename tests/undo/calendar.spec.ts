@@ -1,0 +1,63 @@
+import { agenda } from '../calendar/calendar.ts';
+import { startRunStack } from '../runs/studio.ts';
+import { onItems, toolUser } from './undo.ts';
+
+let stack;
+let owner;
+let run;
+
+beforeAll(async () => {
+  stack = await startRunStack({}, { withLoop: false });
+});
+beforeEach(async () => {
+  owner = await stack.newTeam();
+  run = toolUser(stack, owner);
+});
+afterAll(() => stack.stop());
+
+const create = (input = {}) =>
+  owner.mutate(
+    'createEvent',
+    { title: 'Sync', start: '2027-03-01T09:00', ...input },
+    'id calendar { id }',
+  );
+const march = async () =>
+  (await agenda(owner, '2027-03-01', '2027-04-01')).occurrences.map(
+    ({ title, startsAt }) => `${title} ${startsAt.slice(8, 10)}`,
+  );
+
+describe('a series cut in two', () => {
+  let head;
+  let tail;
+  beforeEach(async () => {
+    head = (await create({ rule: 'FREQ=WEEKLY;COUNT=4' })).id;
+    const edit = { id: head, occurrence: '2027-03-15', scope: 'FOLLOWING', title: 'Later' };
+    tail = (await run.use('event_save', { events: [edit] })).events[0].id;
+  });
+  const edit = (id, fields) => owner.mutate('updateEvent', { id, scope: 'ALL', ...fields });
+
+  it.each([
+    ['the new half is edited', () => edit(tail, { location: 'Room 2' })],
+    ['the new half is deleted', () => onItems(owner, 'deleteItems', tail)],
+    [
+      'the new half is linked',
+      () => toolUser(stack, owner, { run: false }).use('item_link', { id: tail, toIds: [head] }),
+    ],
+    ['the old half has a new rule', () => edit(head, { rule: 'FREQ=DAILY;COUNT=2' })],
+    ['the old half is deleted', () => onItems(owner, 'deleteItems', head)],
+  ])('stays so if %s', async (_, change) => {
+    await change();
+    const left = await march();
+    expect(await run.undo()).toMatchObject({ revertedCount: 0, conflictCount: 2 });
+    expect(await march()).toEqual(left);
+  });
+
+  it('joins past an unrelated edit, and is not cut again once its rule has changed', async () => {
+    await edit(head, { title: 'Talk' });
+    expect((await run.undo()).conflicts).toEqual([]);
+    expect(await march()).toEqual(['Talk 01', 'Talk 08', 'Talk 15', 'Talk 22']);
+    await edit(head, { rule: 'FREQ=WEEKLY;COUNT=3' });
+    expect(await run.redo()).toMatchObject({ revertedCount: 0, conflictCount: 2 });
+    expect(await march()).toEqual(['Talk 01', 'Talk 08', 'Talk 15']);
+  });
+});
