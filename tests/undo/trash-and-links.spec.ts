@@ -57,6 +57,18 @@ describe('the trash', () => {
     expect((await layout(owner, project.id))[0]).toEqual(['To do', 'a', 'b']);
   });
 
+  it('keeps deleted cards when their column is purged', async () => {
+    const [a] = await addCards(owner, project.id, ['a']);
+    const [{ id }] = await stack.sql('SELECT column_id AS id FROM workspace.cards WHERE id = $1', [
+      a.id,
+    ]);
+    await onItems(owner, 'deleteItems', a.id, id);
+    await onItems(owner, 'purgeItems', id);
+    expect(await trashed(owner)).toEqual(['a']);
+    await onItems(owner, 'restoreItems', a.id);
+    expect((await layout(owner, project.id))[0].slice(1)).toEqual(['a']);
+  });
+
   it("keeps a board's rules, and deletes all or nothing", async () => {
     const [a, b] = await addCards(owner, project.id, ['a', 'b']);
     const columnId = project.columns[0].id;

@@ -50,6 +50,12 @@ export const columnKind: Kind<ColumnRow> = {
   labelOf: (column) => column.name,
   scopeOf: (column) => column.projectId,
   settle: settleColumn,
+  // Its cards are in the trash by themselves, and each has its own 30 days there.
+  vacate: (db, ids) => db.$executeRaw`
+    UPDATE workspace.cards c SET column_id = (
+      SELECT l.id FROM workspace.columns l WHERE l.project_id = c.project_id
+      ORDER BY l.deleted_at IS NOT NULL, l.position, l.id LIMIT 1)
+    WHERE c.column_id = ANY(${ids}::uuid[])`,
   visible: (actor) => seesProject(actor, 'i.project_id'),
   load: (db, ids) => db.$queryRaw<ColumnRow[]>`
     SELECT ${COLUMN} FROM workspace.columns l WHERE l.id = ANY(${ids}::uuid[])`,

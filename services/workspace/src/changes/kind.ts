@@ -61,6 +61,8 @@ export type Kind<T extends Item, Field extends string = keyof T & string> = {
   seen?(db: RawSql, ids: string[]): Promise<string[]>;
   /** Whether the actor may have seen it until this change to `sharing`. Assumed if absent. */
   sawBefore?(fields: FieldChanges, actor: Actor): boolean;
+  /** Runs before a purge looks inside the items, to move out what must outlive them. */
+  vacate?(db: RawSql, ids: string[]): Promise<unknown>;
   /** Runs before the rows are deleted for ever. What it gives runs after the commit. */
   purging?(db: RawSql, ids: string[]): Promise<() => Promise<unknown>>;
 };

@@ -5,6 +5,7 @@ import { ID_PATTERN } from '../changes/references.ts';
 
 /** Erases locked items, all that they hold, and every copy of their content. Call the result after the commit. */
 export async function purge(tx: RawSql, kinds: Kinds, roots: Ref[]) {
+  for (const [type, ids] of idsByType(roots)) await kinds.get(type).vacate?.(tx, ids);
   const rootIds = roots.map(({ id }) => id);
   const all = [...roots, ...(await contentsOf(tx, kinds, rootIds, { inTrash: true }))];
   const groups = idsByType(all);
