@@ -1,4 +1,5 @@
-import { agenda } from '../calendar/calendar.ts';
+import { agenda, ics, vevent } from '../calendar/calendar.ts';
+import { uploadFile } from '../imports/importing.ts';
 import { startRunStack } from '../runs/studio.ts';
 import { onItems, toolUser } from './undo.ts';
 
@@ -60,4 +61,25 @@ describe('a series cut in two', () => {
     expect(await run.redo()).toMatchObject({ revertedCount: 0, conflictCount: 2 });
     expect(await march()).toEqual(['Talk 01', 'Talk 08', 'Talk 15']);
   });
+});
+
+it('lists a new calendar once, and each event that a newer export changes', async () => {
+  const load = async (user, ...titles) => {
+    const events = titles.map((title, at) =>
+      vevent(`t${at}`, `SUMMARY:${title}`, `DTSTART:2027030${at + 1}T090000Z`),
+    );
+    const fileId = await uploadFile(
+      owner,
+      `${titles[0]}.ics`,
+      ics('X-WR-CALNAME:Trips', ...events),
+    );
+    await user.use('file_import', { fileId });
+  };
+  const undone = async (user) => (await user.undo()).reverted.map(({ label }) => label).toSorted();
+  const again = toolUser(stack, owner);
+  await load(run, 'Oslo', 'Rome');
+  await load(again, 'Bergen', 'Rome', 'Bern');
+  expect(await undone(again)).toEqual(['Bergen', 'Bern']);
+  expect(await march()).toEqual(['Oslo 01', 'Rome 02']);
+  expect(await undone(run)).toEqual(['Trips']);
 });

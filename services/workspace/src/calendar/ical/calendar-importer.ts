@@ -17,6 +17,8 @@ import { type ReadCalendar, readCalendars } from './read-calendar.ts';
 const MAX_MEGABYTES = 50;
 const BATCH_SIZE = 200;
 
+type Destination = { calendarId: string; isNew: boolean };
+
 /** A line may be folded in the middle of a character, so it is unfolded before it is decoded. */
 async function decode(bytes: Buffer): Promise<string> {
   const unfolded = Buffer.from(bytes.toString('latin1').replaceAll(/\r?\n[ \t]/g, ''), 'latin1');
@@ -49,12 +51,12 @@ export class CalendarImporter implements Importer {
     for (const calendar of calendars) {
       await job.progress(done, total);
       const fileName = source.name.replace(/(?<=.)\.\w+$/, '').slice(0, 200);
-      const calendarId = await write((work) => calendarFor(work, job, calendar, fileName));
-      job.created(calendarId);
+      const into = await write((work) => calendarFor(work, job, calendar, fileName));
+      job.created(into.calendarId);
       for (let at = 0; at < calendar.events.length; at += BATCH_SIZE) {
         await job.progress(done, total);
         const batch = calendar.events.slice(at, at + BATCH_SIZE);
-        await write((work) => storeEvents(work, job, calendarId, batch));
+        await write((work) => storeEvents(work, job, into, batch));
         done += batch.length;
       }
     }
@@ -74,13 +76,13 @@ async function calendarFor(work: Work, job: ImportJob, read: ReadCalendar, fileN
   await lockCalendarList(work);
   const id = job.idFor('calendar', read.name, read.fingerprint);
   const [same] = await calendarKind.load(tx, [id]);
-  if (same && !same.deletedAt) return id;
+  if (same && !same.deletedAt) return { calendarId: id, isNew: false };
   const [earlier] = await tx.$queryRaw<{ id: string }[]>`
     SELECT k.id FROM ${LIVE_EVENTS}
     WHERE k.team_id = ${actor.teamId}::uuid AND k.owner_id = ${actor.userId}::uuid
       AND k.name = ${read.name} AND i.uid = ANY(${read.events.map(({ uid }) => uid)}::text[])
     ORDER BY k.created_at LIMIT 1`;
-  if (earlier) return earlier.id;
+  if (earlier) return { calendarId: earlier.id, isNew: false };
   if (same) await reviseItem(work, calendarKind, { item: same, patch: { deletedAt: null } });
   else
     await addCalendar(work, {
@@ -89,11 +91,16 @@ async function calendarFor(work: Work, job: ImportJob, read: ReadCalendar, fileN
       visibility,
       imported: true,
     });
-  return id;
+  return { calendarId: id, isNew: !same };
 }
 
 /** Adds what is new, and updates what has changed in the file but has not been edited here. */
-async function storeEvents(work: Work, job: ImportJob, calendarId: string, batch: EventContent[]) {
+async function storeEvents(
+  work: Work,
+  job: ImportJob,
+  { calendarId, isNew }: Destination,
+  batch: EventContent[],
+) {
   const idOf = ({ uid }: EventContent) => job.idFor('event', calendarId, uid);
   await lockCalendarList(work);
   await holdCalendar(work, calendarId);
@@ -119,18 +126,15 @@ async function storeEvents(work: Work, job: ImportJob, calendarId: string, batch
       };
       fresh.push({ ...content, ...own, version: 1, importedVersion: 1, deletedAt: null });
     } else if (item.importedVersion === item.version) {
-      revisions.push({
-        item,
-        patch: { ...content, importedVersion: item.version + 1 },
-        incidental: true,
-      });
+      revisions.push({ item, patch: { ...content, importedVersion: item.version + 1 } });
     } else if (item.importedVersion !== null && (item.deletedAt || differs(item, content))) {
       job.skip(
         `"${content.title}" was skipped. It has been ${item.deletedAt ? 'deleted' : 'edited'} here.`,
       );
     }
   }
-  await createItems(work, eventKind, fresh, { incidental: true });
+  // A new calendar stands for its events in a receipt.
+  await createItems(work, eventKind, fresh, { incidental: isNew });
   await reviseItems(work, eventKind, revisions);
 }
 
