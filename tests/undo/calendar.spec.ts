@@ -1,3 +1,4 @@
+import { deleteCalendar, previewCalendarDeletion } from '#libs/contracts';
 import { agenda, ics, vevent } from '../calendar/calendar.ts';
 import { uploadFile } from '../imports/importing.ts';
 import { startRunStack } from '../runs/studio.ts';
@@ -82,4 +83,14 @@ it('lists a new calendar once, and each event that a newer export changes', asyn
   expect(await undone(again)).toEqual(['Bergen', 'Bern']);
   expect(await march()).toEqual(['Oslo 01', 'Rome 02']);
   expect(await undone(run)).toEqual(['Trips']);
+});
+
+it('lets an agent delete a calendar only with approval', async () => {
+  const { calendar } = await create();
+  await expect(run.use('item_delete', { ids: [calendar.id] })).rejects.toThrow('calendar_delete');
+  expect((await run.attempt('calendar_delete', calendar)).status).not.toBe('done');
+  expect((await owner.call(previewCalendarDeletion, calendar)).description).toContain('1 event ');
+  expect(await march()).toEqual(['Sync 01']);
+  await owner.call(deleteCalendar, calendar);
+  expect(await march()).toEqual([]);
 });

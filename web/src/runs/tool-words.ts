@@ -32,6 +32,7 @@ const words = {
   schedule_save: ['Set a schedule', '设置定时任务'],
   calendar_read: ['Read calendar', '查看日历'],
   calendar_save: ['Save calendar', '保存日历'],
+  calendar_delete: ['Delete calendar', '删除日历'],
   calendar_find_slot: ['Find a free time', '查找空闲时间'],
   event_save: ['Save events', '保存日程'],
   event_delete: ['Delete events', '删除日程'],

@@ -46,6 +46,25 @@ export const saveCalendar = operation({
   },
 });
 
+export const previewCalendarDeletion = operation({
+  subject: 'workspace.calendar.preview-delete',
+  input: byId,
+  output: z.object({ description: z.string() }),
+});
+
+export const deleteCalendar = operation({
+  subject: 'workspace.calendar.delete',
+  input: byId,
+  output: calendar,
+  tool: {
+    name: 'calendar_delete',
+    description: 'Move a calendar and its events to the trash, once approved.',
+    effect: 'DESTRUCTIVE',
+    preview: previewCalendarDeletion,
+    result: (deleted) => ({ id: deleted.id, name: deleted.name }),
+  },
+});
+
 const calendarFile = z.object({ name: z.string(), text: z.string() });
 
 export const exportCalendar = operation({

@@ -48,7 +48,7 @@ export const deleteItems = operation({
   output: z.array(itemHead),
   tool: {
     name: 'item_delete',
-    description: 'Move items of any kind but projects to the trash.',
+    description: 'Move items of any kind but projects and calendars to the trash.',
     effect: 'WRITE',
     result: (items) => items.map(briefItem),
   },

@@ -2,10 +2,12 @@ import { Controller } from '@nestjs/common';
 import {
   type Call,
   createCalendarFeed,
+  deleteCalendar,
   exportCalendar,
   getCalendars,
   listCalendarFeeds,
   listCalendars,
+  previewCalendarDeletion,
   readCalendarFeed,
   revokeCalendarFeed,
   saveCalendar,
@@ -30,6 +32,16 @@ export class CalendarsHandlers {
   @Handle(saveCalendar)
   saveCalendar(call: Call<typeof saveCalendar>) {
     return this.calendars.save(call);
+  }
+
+  @Handle(previewCalendarDeletion)
+  previewCalendarDeletion(call: Call<typeof previewCalendarDeletion>) {
+    return this.calendars.previewDeletion(call);
+  }
+
+  @Handle(deleteCalendar)
+  deleteCalendar(call: Call<typeof deleteCalendar>) {
+    return this.calendars.delete(call);
   }
 
   @Handle(exportCalendar)

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { type Actor, AppError, type Call, hasRole, notFound, requireRole } from '#libs/contracts';
-import type { saveCalendar } from '#libs/contracts';
+import type { deleteCalendar, previewCalendarDeletion, saveCalendar } from '#libs/contracts';
 import { refuseInGroup } from '../boards/access.ts';
-import { reviseItem } from '../changes/items.ts';
+import { reviseItem, type Work } from '../changes/items.ts';
 import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import { Db } from '../db.ts';
 import { requirePerson, standingOf } from '../people/access.ts';
@@ -11,7 +11,7 @@ import { hashToken } from '../people/tokens.ts';
 import { addCalendar, usualVisibility } from './calendar-writes.ts';
 import { writeCalendar } from './ical/write-calendar.ts';
 import { calendarKind, EVENT, type EventRow } from './kinds.ts';
-import { findCalendars, getCalendar, LIVE_EVENTS } from './queries.ts';
+import { findCalendars, getCalendar, LIVE_EVENTS, settingsOf } from './queries.ts';
 
 @Injectable()
 export class CalendarsService {
@@ -36,14 +36,34 @@ export class CalendarsService {
         if (!visibility) refuseInGroup(actor, 'Give the calendar a visibility.');
         return addCalendar(work, { name, color, visibility: visibility ?? usualVisibility(work) });
       }
-      await tx.$executeRaw`SELECT FROM workspace.calendars WHERE id = ${id}::uuid FOR NO KEY UPDATE`;
-      const item = await getCalendar(tx, actor, id);
-      if (item.ownerId !== actor.userId && (visibility === 'PRIVATE' || !hasRole(actor, 'ADMIN'))) {
-        const message =
-          'Only its owner can make a calendar private, and only they or an admin can change it.';
-        throw new AppError('FORBIDDEN', message);
+      const item = await lockManaged(work, id);
+      if (item.ownerId !== actor.userId && visibility === 'PRIVATE') {
+        throw new AppError('FORBIDDEN', 'Only its owner can make a calendar private.');
       }
       return reviseItem(work, calendarKind, { item, patch: { name, color, visibility } });
+    });
+  }
+
+  /** Makes the checks that the deletion would make, and changes nothing. */
+  previewDeletion({ actor: caller, input }: Call<typeof previewCalendarDeletion>) {
+    return this.writes.runAs(caller, async (tx, log, actor) => {
+      const { id, name } = await lockManaged({ tx, log, actor }, input.id);
+      const count = await tx.event.count({ where: { calendarId: id, deletedAt: null } });
+      const description = (await settingsOf(tx, actor)).chinese
+        ? `将日历“${name}”及其 ${count} 个日程移到回收站`
+        : `Move the calendar "${name}" and its ${count} ${count === 1 ? 'event' : 'events'} to the trash`;
+      return { description };
+    });
+  }
+
+  delete(call: Call<typeof deleteCalendar>) {
+    return this.writes.run(call, async (tx, log, actor) => {
+      const work = { tx, log, actor };
+      const item = await lockManaged(work, call.input.id);
+      return reviseItem(work, calendarKind, {
+        item,
+        patch: { deletedAt: new Date().toISOString() },
+      });
     });
   }
 
@@ -93,4 +113,12 @@ export class CalendarsService {
     const { teamId, userId } = feed;
     return this.export({ teamId, userId, role: 'VIEWER', channel: 'api' }, feed.calendarId);
   }
+}
+
+async function lockManaged({ tx, actor }: Work, id: string) {
+  await tx.$executeRaw`SELECT FROM workspace.calendars WHERE id = ${id}::uuid FOR NO KEY UPDATE`;
+  const calendar = await getCalendar(tx, actor, id);
+  requireRole(actor, 'MEMBER');
+  if (calendar.ownerId === actor.userId || hasRole(actor, 'ADMIN')) return calendar;
+  throw new AppError('FORBIDDEN', 'Only its owner or an admin can change a calendar.');
 }

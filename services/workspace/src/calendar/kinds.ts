@@ -58,6 +58,7 @@ export const calendarKind: Kind<CalendarRow> = {
   logged: ['name', 'color', 'visibility'],
   placing: [],
   sharing: ['visibility'],
+  deletedWith: 'calendar_delete',
   labelOf: (calendar) => calendar.name,
   scopeOf: () => null,
   visible: (actor) => ofCalendar('i.id', seesCalendar(actor)),
