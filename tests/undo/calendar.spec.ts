@@ -1,4 +1,5 @@
-import { deleteCalendar, previewCalendarDeletion } from '#libs/contracts';
+import { deleteCalendar, previewCalendarDeletion, revertChanges } from '#libs/contracts';
+import { addCards, newProject } from '../boards/board.ts';
 import { agenda, ics, vevent } from '../calendar/calendar.ts';
 import { uploadFile } from '../imports/importing.ts';
 import { startRunStack } from '../runs/studio.ts';
@@ -93,4 +94,23 @@ it('lets an agent delete a calendar only with approval', async () => {
   expect(await march()).toEqual(['Sync 01']);
   await owner.call(deleteCalendar, calendar);
   expect(await march()).toEqual([]);
+});
+
+it("undoes an attendee's own reply, and nothing else, in another's calendar", async () => {
+  const guest = await stack.invite(owner);
+  const { id } = await create({ attendeeIds: [guest.id] });
+  const reply = toolUser(stack, guest, { run: false });
+  await reply.use('event_save', { events: [{ id, reply: 'DECLINED' }] });
+  expect(await reply.undo()).toMatchObject({ revertedCount: 1, conflicts: [] });
+  await run.use('event_save', { events: [{ id, title: 'Talk' }] });
+  const undone = await guest.call(revertChanges, { id: run.id, of: 'RUN' });
+  expect(undone.conflicts).toMatchObject([{ keptBecause: 'NOT_ALLOWED' }]);
+});
+
+it("never puts a card's start day after its due day", async () => {
+  const [{ id }] = await addCards(owner, (await newProject(owner)).id, ['a']);
+  await owner.callTool('card_update', { id, startOn: '2027-03-10', dueOn: '2027-03-20' });
+  await run.use('card_update', { id, startOn: '2027-03-01' });
+  await owner.callTool('card_update', { id, dueOn: '2027-03-05' });
+  expect((await run.undo()).conflicts).toMatchObject([{ keptBecause: 'REFUSED' }]);
 });

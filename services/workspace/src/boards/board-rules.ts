@@ -3,6 +3,7 @@ import { generateKeyBetween } from 'fractional-indexing';
 import { type Actor, AppError, hasRole, MAX_COLUMNS } from '#libs/contracts';
 import type { Work } from '../changes/items.ts';
 import { requireOpen } from './access.ts';
+import { plannedDays } from './card-edits.ts';
 import { stampOf } from './card-places.ts';
 import type { CardRow, ColumnRow, ProjectRow } from './rows.ts';
 
@@ -11,7 +12,14 @@ export function requireSharer(actor: Actor, project: ProjectRow): void {
   throw new AppError('FORBIDDEN', "Only a project's members and admins change who sees it.");
 }
 
+/** One day may go back while the other keeps a later change. */
+function checkDays(next: CardRow | ProjectRow, previous: CardRow | ProjectRow): void {
+  if (next.startOn !== previous.startOn || next.dueOn !== previous.dueOn)
+    plannedDays(previous, next);
+}
+
 export function settleProject({ actor }: Work, next: ProjectRow, previous: ProjectRow) {
+  checkDays(next, previous);
   const accessOf = ({ visibility, memberIds }: ProjectRow) => [visibility, memberIds];
   if (!isDeepStrictEqual(accessOf(next), accessOf(previous))) requireSharer(actor, previous);
   return {};
@@ -45,6 +53,7 @@ export async function settleColumn(work: Work, next: ColumnRow, previous: Column
 
 /** A card whose column has gone goes to the end of the first. */
 export async function settleCard(work: Work, next: CardRow, previous: CardRow) {
+  checkDays(next, previous);
   const stamp = stampOf(work.actor);
   const columnIds = await openColumnIds(work, next.projectId);
   if (columnIds.includes(next.columnId)) return stamp;

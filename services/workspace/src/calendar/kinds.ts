@@ -1,4 +1,5 @@
 import type { Calendar, EventReply } from '#libs/contracts';
+import { changedFields } from '#libs/storage';
 import type { Item, Kind } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
 import { Prisma } from '../generated/client.ts';
@@ -148,6 +149,9 @@ export const eventKind: Kind<EventRow> = {
   scopeOf: () => null,
   visible: (actor) => ofCalendar('i.calendar_id', seesEvent(actor)),
   editable: (actor) => ofCalendar('i.calendar_id', writesCalendar(actor)),
+  isOwnPart: ({ userId }, event, { replies = event.replies, ...others }) =>
+    Object.keys(others).length === 0 &&
+    Object.keys(changedFields(event.replies, replies)).every((id) => id === userId),
   refersTo: (event) => idsIn(event.description),
   async settle(work, { calendarId }, previous) {
     // The calendar that it came from may have been deleted, purged or made private since.

@@ -46,6 +46,8 @@ export type Kind<T extends Item, Field extends string = keyof T & string> = {
   visible(actor: Actor): Prisma.Sql;
   /** A further condition for changing it. Without one, any member who sees it may. */
   editable?(actor: Actor): Prisma.Sql;
+  /** Whether a patch touches only the actor's own part, such as a reply, which needs no `editable`. */
+  isOwnPart?(actor: Actor, item: T, patch: Partial<T>): boolean;
   /** Whole items, in the trash or not. Access is already checked. */
   load(db: RawSql, ids: string[]): Promise<T[]>;
   /** Inserts or replaces the rows, in one statement. */

@@ -78,6 +78,7 @@ export class Reverter {
 
   #plan(target: Locked, changes: StoredChange[], touches: Touch[]): Plan {
     const firstSeq = changes[0]?.seq ?? 0;
+    const kind = this.kinds.get(target.type);
     const made = changes[0]?.action === 'CREATED';
     const whole = (change: StoredChange): Verdict => ({
       change,
@@ -86,14 +87,15 @@ export class Reverter {
     });
     const { patch, verdicts } = made
       ? { patch: { deletedAt: this.#now }, verdicts: changes.map(whole) }
-      : rewind(this.kinds.get(target.type), target.item, changes, touches);
+      : rewind(kind, target.item, changes, touches);
     // The 30 days start now, and an item that is already in the trash keeps its own.
     if (patch.deletedAt) patch.deletedAt = target.item.deletedAt ?? this.#now;
     const since = changedSince(touches, firstSeq);
     const trashedSince = target.trashedItself && since.has('deletedAt');
     const lastSeq = changes.at(-1)?.seq ?? 0;
     const plan = { target, patch, verdicts, made, trashedSince, firstSeq, lastSeq };
-    if (!target.editable) return { ...plan, reason: 'NOT_ALLOWED' };
+    const isAllowed = target.editable || kind.isOwnPart?.(this.work.actor, target.item, patch);
+    if (!isAllowed) return { ...plan, reason: 'NOT_ALLOWED' };
     const isEdited = goesToTrash(plan) && since.size > 0;
     return isEdited ? { ...plan, reason: 'CHANGED_SINCE' } : plan;
   }
