@@ -1,4 +1,5 @@
 const sticky = (n) => ({ key: `n${n}`, text: `Idea ${n}` });
+const part = (any, n, scope) => ({ id: any('EVENT'), occurrence: `2027-03-1${n}`, scope });
 const tie = (n) => ({ from: `n${n}`, to: `n${n + 1}` });
 
 /**
@@ -62,11 +63,35 @@ export const kinds = {
   },
   EVENT: {
     table: 'events',
-    columns: ['title', 'start', 'duration'],
-    seed: () => [['event_save', { events: [{ title: 'Review', start: '2027-03-01T09:00' }] }]],
+    columns: ['title', 'start', 'duration', 'rule', 'exceptions', 'reminder_minutes'],
+    seed: () => [
+      [
+        'event_save',
+        {
+          events: [
+            { title: 'Review', start: '2027-03-01T09:00' },
+            { title: 'Stand-up', start: '2027-03-01T09:00', rule: 'FREQ=DAILY;COUNT=30' },
+          ],
+        },
+      ],
+    ],
     calls: [
       (any, n) => ['event_save', { events: [{ id: any('EVENT'), title: `Event ${n}` }] }],
       (any, n) => ['event_save', { events: [{ id: any('EVENT'), start: `2027-03-1${n}T10:00` }] }],
+      (any, n) => [
+        'event_save',
+        { events: [{ id: any('EVENT'), rule: `FREQ=DAILY;COUNT=2${n}` }] },
+      ],
+      ...['THIS', 'FOLLOWING', 'ALL'].flatMap((scope) => [
+        (any, n) => [
+          'event_save',
+          {
+            events: [{ ...part(any, n, scope), title: `Part ${n}`, start: `2027-03-1${n}T11:00` }],
+          },
+        ],
+        (any, n) => ['event_delete', { events: [part(any, n, scope)] }],
+      ]),
+      (any, n) => ['event_save', { events: [{ ...part(any, n, 'THIS'), reminderMinutes: n }] }],
     ],
   },
   FOLDER: {
