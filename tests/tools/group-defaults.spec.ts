@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { dispatchTool } from '#libs/contracts';
+import { callTool } from '../boards/board.ts';
 import { agenda } from '../calendar/calendar.ts';
 import { startRunStack } from '../runs/studio.ts';
 
@@ -34,7 +35,7 @@ it("keeps a group's event to the group", async () => {
 
 it("keeps a group's project to the group", async () => {
   await inGroup('project_create', { name: 'Party' });
-  const seen = async (person) => JSON.stringify(await person.callTool('project_list', {}));
+  const seen = async (person) => JSON.stringify(await callTool(person, 'project_list', {}));
   expect(await seen(partner)).toContain('Party');
   expect(await seen(outsider)).not.toContain('Party');
 });

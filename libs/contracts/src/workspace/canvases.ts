@@ -227,6 +227,7 @@ export const drawCanvas = operation({
     id: id.optional().describe('Omit to create'),
     name: line(200).optional(),
     projectId: id.optional(),
+    private: z.boolean().optional(),
     nodes: z.array(drawnNode).max(500).default([]),
     edges: z.array(drawnEdge).max(1000).default([]),
     arrange: z.boolean().optional().describe('Also move existing nodes'),
