@@ -1,5 +1,5 @@
 import { deleteCalendar, previewCalendarDeletion, revertChanges } from '#libs/contracts';
-import { addCards, newProject } from '../boards/board.ts';
+import { addCards, callTool, newProject } from '../boards/board.ts';
 import { agenda, ics, vevent } from '../calendar/calendar.ts';
 import { uploadFile } from '../imports/importing.ts';
 import { startRunStack } from '../runs/studio.ts';
@@ -109,8 +109,8 @@ it("undoes an attendee's own reply, and nothing else, in another's calendar", as
 
 it("never puts a card's start day after its due day", async () => {
   const [{ id }] = await addCards(owner, (await newProject(owner)).id, ['a']);
-  await owner.callTool('card_update', { id, startOn: '2027-03-10', dueOn: '2027-03-20' });
+  await callTool(owner, 'card_update', { id, startOn: '2027-03-10', dueOn: '2027-03-20' });
   await run.use('card_update', { id, startOn: '2027-03-01' });
-  await owner.callTool('card_update', { id, dueOn: '2027-03-05' });
+  await callTool(owner, 'card_update', { id, dueOn: '2027-03-05' });
   expect((await run.undo()).conflicts).toMatchObject([{ keptBecause: 'REFUSED' }]);
 });

@@ -50,8 +50,8 @@ export class CalendarsService {
       const { id, name } = await lockManaged({ tx, log, actor }, input.id);
       const count = await tx.event.count({ where: { calendarId: id, deletedAt: null } });
       const description = (await settingsOf(tx, actor)).chinese
-        ? `将日历“${name}”及其 ${count} 个日程移到回收站`
-        : `Move the calendar "${name}" and its ${count} ${count === 1 ? 'event' : 'events'} to the trash`;
+        ? `将日历“${name}”及其 ${count} 个日程移到回收站。`
+        : `Move the calendar "${name}" and its ${count} ${count === 1 ? 'event' : 'events'} to the trash.`;
       return { description };
     });
   }
