@@ -28,9 +28,20 @@ export function docx(paragraph, cells = []) {
   });
 }
 
-const STYLES = { plain: 0, date: 14, time: 21, percent: 9, hours: 46, code: 164, literal: 165 };
+const STYLES = {
+  plain: 0,
+  date: 14,
+  time: 21,
+  percent: 9,
+  hours: 46,
+  code: 164,
+  literal: 165,
+  dollars: 166,
+  euros: 167,
+  longDate: 168,
+};
 const CODES =
-  '<numFmts><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="0\\%"/></numFmts>';
+  '<numFmts><numFmt numFmtId="164" formatCode="00000"/><numFmt numFmtId="165" formatCode="0\\%"/><numFmt numFmtId="166" formatCode="_(&quot;$&quot;* #,##0.00_)"/><numFmt numFmtId="167" formatCode="#,##0.00 [$€-407]"/><numFmt numFmtId="168" formatCode="[$-409]mmmm d, yyyy"/></numFmts>';
 
 /** A cell is a string, a number, or a number under the name of its style, as in `{ date: 1 }`. */
 export function xlsx(name, rows, { from1904 = false } = {}) {

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
+import { jest } from '@jest/globals';
 import iconv from 'iconv-lite';
+import sharp from 'sharp';
 import { docx, pdf, pptx, xlsx } from './documents.spec.support.ts';
-import { decodeText, mediaTypeOf, readDocument } from './index.ts';
+import { decodeText, makeThumbnail, mediaTypeOf, readDocument } from './index.ts';
 import { sheetOfCsv } from './readers/csv.ts';
 
 async function read(name, content, limits) {
@@ -33,6 +35,26 @@ describe('text', () => {
     expect(await mediaTypeOf(bytes, 'data.csv')).toBe('text/csv');
     expect(await decodeText(bytes)).toBe(text);
   });
+});
+
+it.each([
+  '姓名,城市\n张三,北京\n李四,上海\n',
+  '这是一个没有换行的中文文件用来核对编码',
+  'Имя;Город\nИван;Москва\n',
+  'José went to Zürich for a café, and to Málaga at Noël.\n',
+])('reads UTF-8 with one bad byte anywhere as UTF-8 (%#)', async (text) => {
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length; at++) {
+    const damaged = bytes.with(at, [0xff, 0x92, 0xe4][at % 3]);
+    expect(await decodeText(Buffer.from(damaged))).toBe(Buffer.from(damaged).toString());
+  }
+});
+
+it('tells a thumbnail that timed out from one that cannot be drawn', async () => {
+  const source = { mediaType: 'image/png', sizeBytes: 1, open: () => Readable.from(['x']) };
+  const timeout = new Error('timeout: 42% complete');
+  jest.spyOn(sharp.prototype, 'toBuffer').mockRejectedValueOnce(timeout);
+  expect([await makeThumbnail(source), await makeThumbnail(source)]).toEqual(['TOO_SLOW', null]);
 });
 
 it('takes a recording that starts quietly for sound', async () => {
@@ -68,6 +90,25 @@ describe('a table', () => {
         ['Stay', '1979'],
       ],
     ],
+    ...[',', ';'].map((mark) => [
+      `stray quotes before ${mark}`,
+      '"size|n\n"Go" live|1\n"5 inch|2\n"a|""b""c"|3\n"last|4'.replaceAll('|', mark),
+      [
+        ['"size', 'n'],
+        ['"Go" live', '1'],
+        ['"5 inch', '2'],
+        [`a${mark}"b"c`, '3'],
+        ['"last', '4'],
+      ],
+    ]),
+    [
+      'every cell quoted',
+      '"a;b","c;d"\n"e;f",""',
+      [
+        ['a;b', 'c;d'],
+        ['e;f', ''],
+      ],
+    ],
     ['one column', 'name\nAda\n', [['name'], ['Ada']]],
   ])('is read from CSV with %s', (_, text, rows) => {
     expect(sheetOfCsv(text).rows).toEqual(rows);
@@ -100,6 +141,11 @@ describe('a document', () => {
       'formats.xlsx',
       xlsx('A', [['a'], [{ percent: 0.155 }, { hours: 1.5 }, { code: 501 }, { literal: 7 }]]),
       { text: '# A\na,,,\n15.5%,36:00:00,00501,7' },
+    ],
+    [
+      'money.xlsx',
+      xlsx('A', [[{ dollars: -1.5 }, { euros: 20 }, { longDate: 46_447 }]]),
+      { text: '# A\n-$1.5,20 €,2027-03-01' },
     ],
     [
       'mac.xlsx',

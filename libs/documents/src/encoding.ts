@@ -19,10 +19,23 @@ const includeEncodings = [
 const EVIDENCE_BYTES = 100_000;
 /** In Latin-1, with the byte after it. Later bytes of a character are all 0x30 or more. */
 const NON_ASCII_WORD = /[A-Za-z]{0,12}[\x80-\xff][\x30-\xff]*[^]?/g;
+/** A few characters, cut so as not to split one of UTF-8. */
+const PIECE = /[\x80-\xff][^]{0,5}[\x80-\xbf]{0,3}/g;
+const MAX_PIECES = 15;
 
 /** Null for bytes that are not text. */
 export function encodingOf(bytes: Buffer): string | null {
-  const [best] = chardet.detectAll(evidenceIn(bytes), { includeEncodings, compatNames: false });
+  const evidence = evidenceIn(bytes);
+  const verdict = verdictOn(evidence);
+  if (verdict === null || verdict.startsWith('utf')) return verdict;
+  // One bad byte makes the library rule UTF-8 out for the whole, but only for one of its pieces.
+  const pieces = evidence.toString('latin1').matchAll(PIECE).take(MAX_PIECES).toArray();
+  const inUtf8 = pieces.filter(([piece]) => verdictOn(Buffer.from(piece, 'latin1')) === 'utf-8');
+  return inUtf8.length > pieces.length / 2 ? 'utf-8' : verdict;
+}
+
+function verdictOn(bytes: Buffer): string | null {
+  const [best] = chardet.detectAll(bytes, { includeEncodings, compatNames: false });
   return best?.encoding?.replace(/-sig$/, '') ?? null;
 }
 

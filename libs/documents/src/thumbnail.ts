@@ -6,6 +6,7 @@ const PICTURE = /^image\/(png|jpeg|gif|webp|avif|tiff)$/;
 const MAX_PICTURE_BYTES = 50 * 2 ** 20;
 const MAX_PIXELS = 120_000_000;
 const SIDE = 400;
+const TIMED_OUT = /timeout: \d+% complete/;
 
 const inTurn = pLimit(2);
 
@@ -13,8 +14,8 @@ function hasThumbnail({ mediaType, sizeBytes }: Omit<Source, 'open'>): boolean {
   return PICTURE.test(mediaType) && sizeBytes <= MAX_PICTURE_BYTES;
 }
 
-/** A small WebP of a picture, or null if it cannot be drawn. */
-export function makeThumbnail(source: Source): Promise<Buffer | null> {
+/** A small WebP of a picture, or null if it can never be drawn. */
+export function makeThumbnail(source: Source): Promise<Buffer | null | 'TOO_SLOW'> {
   return inTurn(async () => {
     if (!hasThumbnail(source)) return null;
     const { default: sharp } = await import('sharp');
@@ -24,6 +25,6 @@ export function makeThumbnail(source: Source): Promise<Buffer | null> {
       .resize(SIDE, SIDE, { fit: 'inside', withoutEnlargement: true })
       .webp()
       .toBuffer()
-      .catch(() => null);
+      .catch((error: unknown) => (TIMED_OUT.test(String(error)) ? 'TOO_SLOW' : null));
   });
 }

@@ -12,6 +12,10 @@ const BUILT_IN_CODES = new Map([
 ]);
 /** Quoted and escaped characters, and those that only make room, are not part of a format's code. */
 const LITERAL = /"[^"]*"|[\\_*]./g;
+/** Padding, colours, conditions and a bare locale such as `[$-409]`. */
+const NOT_SHOWN = /[_*].|\[(?!\$[^-\]])[^[\]]*\]/g;
+/** As in `[$€-407]`, `[$CHF]`, `"R$"` or `¥`. */
+const CURRENCY = /\[\$([^-[\]]+)[^[\]]*\]|[A-Z]{0,3}\p{Sc}/u;
 /** Excel shows this many, which hides the noise in 0.1 + 0.2. */
 const DIGITS = 15;
 
@@ -23,12 +27,22 @@ function durationText(days: number): string {
   return `${days < 0 ? '-' : ''}${Math.floor(seconds / 3600)}:${withinHour}`;
 }
 
+/** The sign stands on the side of the number where the format has it. */
+function currencyFormat(written: string): Format | undefined {
+  const [positive = ''] = written.replaceAll(NOT_SHOWN, '').split(';');
+  const found = CURRENCY.exec(positive);
+  if (!found || !/[0#]/.test(positive.replace(CURRENCY, ''))) return undefined;
+  const sign = found[1] ?? found[0];
+  if (/[0#]/.test(positive.slice(0, found.index))) return (value) => `${numberText(value)} ${sign}`;
+  return (value) => numberText(value).replace(/\d/, (digit) => sign + digit);
+}
+
 /** Only the formats that change what a number means. None of them rounds it. */
 function formatOf(written: string): Format | undefined {
   const code = written.replaceAll(LITERAL, '');
   if (code.includes('%')) return (value) => `${numberText(value * 100)}%`;
   if (/\[(h+|m+|s+)\]/i.test(code)) return durationText;
-  if (!/^00+$/.test(code)) return undefined;
+  if (!/^00+$/.test(code)) return currencyFormat(written);
   return (value) => numberText(value).replace(/\d+/, (whole) => whole.padStart(code.length, '0'));
 }
 
@@ -75,7 +89,7 @@ function formatSheet(xml: string, formats: (Format | undefined)[], rows: string[
   new Parser(handlers, { xmlMode: true }).end(xml);
 }
 
-/** Rewrites percentages, durations and codes with leading zeros. The workbook's reader hides formats. */
+/** Rewrites percentages, money, durations and codes with leading zeros. The workbook's reader hides formats. */
 export function applyFormats(bytes: Buffer, tables: { name: string; rows: string[][] }[]): void {
   const formats = formatsIn(bytes);
   if (!formats.some(Boolean)) return;

@@ -13,10 +13,8 @@ export function sheetOfCsv(saved: string): Sheet {
   const text = saved.replaceAll(/\r+\n?/g, '\n');
   const builder = new SheetBuilder('');
   const delimiter = DELIMITER_LINE.exec(text)?.[1] ?? delimiterOf(text);
-  Papa.parse<string[]>(text.replace(DELIMITER_LINE, ''), {
+  Papa.parse<string[]>(quoteStrays(text.replace(DELIMITER_LINE, ''), delimiter), {
     delimiter,
-    // Databases write tabs with no quoting, and a cell's first quote would swallow the rows after it.
-    fastMode: (delimiter === '\t' && hasStrayQuotes(text)) || undefined,
     newline: '\n',
     skipEmptyLines: true,
     step: ({ data }) => builder.add(data),
@@ -24,9 +22,14 @@ export function sheetOfCsv(saved: string): Sheet {
   return builder.sheet;
 }
 
-function hasStrayQuotes(text: string): boolean {
-  const { errors } = Papa.parse(text.slice(0, SAMPLE_LENGTH), { delimiter: '\t', newline: '\n' });
-  return errors.some(({ code }) => code === 'InvalidQuotes');
+/** A quote that opens a cell and does not close it would swallow the rows after it. It is text. */
+function quoteStrays(text: string, delimiter: string): string {
+  const ends = String.raw`\n\u{${delimiter.charCodeAt(0).toString(16)}}`;
+  const quoted = `"[^"]*(?:""[^"]*)*" *(?![^${ends}])`;
+  const opening = new RegExp(`(?<![^${ends}])(?:${quoted}|("[^${ends}]*))`, 'gu');
+  return text.replaceAll(opening, (cell, stray?: string) =>
+    stray ? `"${stray.replaceAll('"', '""')}"` : cell,
+  );
 }
 
 /**
@@ -34,15 +37,19 @@ function hasStrayQuotes(text: string): boolean {
  * header, and by decimal commas.
  */
 function delimiterOf(text: string): string {
-  const fitOf = (delimiter: string) => {
-    const { data } = Papa.parse<string[]>(text.slice(0, SAMPLE_LENGTH), {
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  const fitOf = (rows: string, delimiter: string) => {
+    const { data } = Papa.parse<string[]>(rows, {
       delimiter,
       newline: '\n',
     });
     const split = data.filter((row) => row.length > 1);
     const byWidth = [...Map.groupBy(split, (row) => row.length)];
-    return Math.max(0, ...byWidth.map(([width, rows]) => rows.length - 1 / width));
+    return Math.max(0, ...byWidth.map(([width, alike]) => alike.length - 1 / width));
   };
-  const fits = DELIMITERS.map(fitOf);
+  // With the wrong delimiter, sound quotes look stray. So the text counts as it is too.
+  const fits = DELIMITERS.map(
+    (each) => fitOf(sample, each) + fitOf(quoteStrays(sample, each), each),
+  );
   return DELIMITERS[fits.indexOf(Math.max(...fits))] ?? ',';
 }

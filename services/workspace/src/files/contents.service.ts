@@ -34,6 +34,7 @@ const REASONS: Record<Problem, string> = {
 @Injectable()
 export class ContentsService {
   private readonly underWay = new Map<string, Promise<unknown>>();
+  private readonly slowToDraw = new Set<string>();
 
   constructor(
     private readonly db: Db,
@@ -78,12 +79,23 @@ export class ContentsService {
       where,
       select: { thumbnail: true },
     });
-    if (!thumbnail) {
-      thumbnail = new Uint8Array((await makeThumbnail(this.sourceOf(file))) ?? []);
-      await this.db.blob.updateMany({ where, data: { thumbnail } });
-    }
-    if (thumbnail.length === 0) throw notFound('thumbnail');
+    thumbnail ??= await this.draw(file);
+    if (!thumbnail?.length) throw notFound('thumbnail');
     return { blobKey: file.blobKey, base64: Buffer.from(thumbnail).toString('base64') };
+  }
+
+  private async draw(file: StoredFile) {
+    const key = file.blobKey;
+    if (this.slowToDraw.has(key)) return null;
+    const drawn = await makeThumbnail(this.sourceOf(file));
+    if (drawn === 'TOO_SLOW') {
+      this.slowToDraw.add(key);
+      setTimeout(() => this.slowToDraw.delete(key), RETRY_SLOW_AFTER_MS).unref();
+      return null;
+    }
+    const thumbnail = new Uint8Array(drawn ?? []);
+    await this.db.blob.updateMany({ where: { key }, data: { thumbnail } });
+    return thumbnail;
   }
 
   private async readingOf(file: StoredFile) {
