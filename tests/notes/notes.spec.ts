@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { listNotes, saveNote } from '#libs/contracts';
+import { attachFiles, getItems, listNotes, saveNote, updateNote } from '#libs/contracts';
 import { eventually } from '#libs/testing';
+import { open, update, upload } from '../files/drive.ts';
 import { inboxOf } from '../inbox/inbox.ts';
 import { startRunStack } from '../runs/studio.ts';
 import { onItems, toolUser, turn } from '../undo/undo.ts';
@@ -162,6 +163,104 @@ it('keeps a note private when it leaves a private note for the top', async () =>
   for (const id of [hidden, shared]) await owner.mutate('updateNote', { id, parentId: null });
   await refused(read(hidden, member), 'NOT_FOUND');
   expect((await read(shared, member)).markdown).toBe(PLAN);
+});
+
+it('moves a private note out of a note that someone else deletes', async () => {
+  const top = await create();
+  const parentId = await create({ parentId: top });
+  const id = await create({ parentId, visibility: 'PRIVATE' }, member);
+  const inner = await create({ parentId: id }, member);
+  const agent = toolUser(stack, owner);
+  await agent.use('item_delete', { ids: [top] });
+  expect((await agent.undo()).conflicts).toEqual([]);
+  await onItems(owner, 'deleteItems', top);
+  await onItems(owner, 'purgeItems', top);
+  for (const kept of [id, inner]) {
+    expect((await read(kept, member)).markdown).toBe(PLAN);
+    await refused(read(kept), 'NOT_FOUND');
+  }
+});
+
+it.each(['made private', 'moved into a private one'])(
+  "moves others' notes out of a note that is %s",
+  async (how) => {
+    const id = await create();
+    const own = await create({ parentId: id });
+    const secret = await create({ parentId: own, visibility: 'PRIVATE' }, member);
+    const shared = await create({ parentId: id }, member);
+    const hidden = { visibility: 'PRIVATE' };
+    const change = how === 'made private' ? hidden : { parentId: await create(hidden) };
+    const editId = randomUUID();
+    await owner.call(updateNote, { id, ...change }, { actor: { editId } });
+    for (const kept of [secret, shared]) expect((await read(kept, member)).markdown).toBe(PLAN);
+    await refused(read(own, member), 'NOT_FOUND');
+    await refused(read(secret), 'NOT_FOUND');
+    expect((await turn(owner, 'undoEdit', editId)).conflicts).toEqual([]);
+    expect((await owner.call(listNotes, { parentId: id })).totalCount).toBe(2);
+  },
+);
+
+it.each(['itself', 'its parent', 'a move'])(
+  'keeps private drafts from others when a note is shared by %s',
+  async (how) => {
+    const hidden = { visibility: 'PRIVATE' };
+    const parentId = how === 'itself' ? null : await create(hidden);
+    const id = await create(parentId ? { parentId } : hidden);
+    const sitting = { editId: randomUUID() };
+    await save(owner, { id, base: PLAN, markdown: 'Clean' }, sitting);
+    const change =
+      how === 'a move'
+        ? { id, parentId: await create() }
+        : { id: parentId ?? id, visibility: 'TEAM' };
+    await owner.mutate('updateNote', change);
+    await save(owner, { id, base: 'Clean', markdown: 'Clean copy' }, sitting);
+    const query = 'query ($id: ID!) { noteVersion(changeId: $id) { before } }';
+    const [latest, ...drafts] = await versionsOf(id);
+    expect((await member.query(query, { id: latest })).noteVersion.before).toBe('Clean');
+    expect(drafts).toHaveLength(2);
+    for (const draft of drafts) {
+      await owner.query(query, { id: draft });
+      await refused(member.query(query, { id: draft }), 'NOT_FOUND');
+    }
+  },
+);
+
+it('attaches the images that a writer adds, if the writer may read them', async () => {
+  const image = async (person) => (await upload(person, 'a.png', 'dots')).id;
+  const ids = [await image(owner), await image(owner), await image(owner), await image(member)];
+  const [first, pasted, written, planted] = ids.map((id) => `![a \\[1\\]](/files/${id})`);
+  const id = await create({ markdown: first });
+  await save(owner, { id, base: first, markdown: `${first} ${pasted} ${planted}` });
+  await toolUser(stack, owner).use('note_update', { id, append: written });
+  await member.mutate('updateNote', { id, append: 'Seen.' });
+  for (const shown of ids.slice(0, 3)) expect(await open(member, shown)).toBe('dots');
+  expect(await open(owner, ids[3])).toBe(404);
+});
+
+it("shows a note's readers neither earlier versions nor later names of its file", async () => {
+  const itemId = await create();
+  const { id } = await upload(owner, 'offer.txt', 'draft');
+  await upload(owner, 'offer.txt', 'final', { versionOf: id });
+  await owner.call(attachFiles, { itemId, fileIds: [id] });
+  const both = (person) => Promise.all([1, 2].map((n) => open(person, `${id}?version=${n}`)));
+  expect([await both(owner), await both(member)]).toEqual([
+    ['draft', 'final'],
+    [404, 'final'],
+  ]);
+
+  await owner.call(attachFiles, { itemId, fileIds: [id], detach: true });
+  await update(owner, { id, name: 'secret.txt' });
+  const [held] = await stack.sql('SELECT id FROM workspace.attachments WHERE file_id = $1', [id]);
+  expect(await member.call(getItems, { ids: [held.id] })).toMatchObject([{ label: 'offer.txt' }]);
+});
+
+it.each([
+  (depth) => `${'>'.repeat(depth)} deep`,
+  (depth) => `text\r${'1. > '.repeat(depth / 2)}deep`,
+  (depth) => Array.from({ length: depth }, (_, n) => `${'  '.repeat(n)}- a`).join('\n'),
+])('refuses quotes and lists that nest over 100 deep (%#)', async (nested) => {
+  const id = await create({ markdown: nested(100) });
+  await refused(owner.mutate('updateNote', { id, append: nested(102) }), 'TOO_LARGE');
 });
 
 it('tells a mentioned person once, and links back', async () => {

@@ -10,6 +10,7 @@ import {
 import { newId, type RawSql } from '#libs/storage';
 import { createItems, reviseItems, type Work } from '../changes/items.ts';
 import { Kinds, type Located } from '../changes/kinds.ts';
+import { ID_PATTERN } from '../changes/references.ts';
 import { SqlWrites } from '../changes/workspace-writes.ts';
 import { Db } from '../db.ts';
 import { canHold, OUT_OF_TRASH } from './access.ts';
@@ -19,6 +20,10 @@ import { checkOpen, lockFiles } from './places.ts';
 import { FILES } from './rows.ts';
 
 const MAX_PER_ITEM = 1000;
+const IMAGE = new RegExp(String.raw`!\[(?:\\.|[^[\]\\])*\]\(<?/files/${ID_PATTERN}`, 'g');
+
+const imagesIn = (markdown: string) =>
+  new Set([...markdown.matchAll(IMAGE)].flatMap(([, id]) => id ?? []));
 
 /** Any item can hold files. Whoever sees the item can read them. */
 @Injectable()
@@ -53,6 +58,17 @@ export class AttachmentsService {
       else await this.attach(work, itemId, files);
       return this.list(actor, [itemId], tx);
     });
+  }
+
+  /**
+   * Attaches the images that an edit of the item's Markdown adds, if the actor could attach them by
+   * hand. Older ones are left, or a link that someone else planted would share the actor's file.
+   */
+  async attachImages(work: Work, itemId: string, markdown: string, before: string): Promise<void> {
+    const ids = [...imagesIn(markdown).difference(imagesIn(before))];
+    if (ids.length === 0) return;
+    await lockFiles(work.tx, work.actor);
+    await this.attach(work, itemId, await this.files.get(work.actor, ids, work.tx));
   }
 
   /** An item that the actor may attach files to. */

@@ -63,7 +63,9 @@ export class FileKinds {
   readonly attachment: Kind<AttachmentRow> = {
     entityType: 'ATTACHMENT',
     table: 'attachments',
-    label: '(SELECT name FROM workspace.files WHERE id = i.file_id)',
+    // Once it is detached, the item's readers may no longer see the file or its later names.
+    label: `CASE WHEN i.deleted_at IS NULL THEN (SELECT name FROM workspace.files WHERE id = i.file_id)
+      ELSE (SELECT label FROM workspace.changes WHERE entity_id = i.id ORDER BY seq DESC LIMIT 1) END`,
     within: ['item_id'],
     part: true,
     logged: [],

@@ -6,6 +6,7 @@ import {
   type File,
   type FileVersion,
   type Folder,
+  hasRole,
   id as itemId,
   type Input,
   type listFiles,
@@ -71,6 +72,7 @@ export class FilesService {
     return { ...toPage(rows, first, (row) => [row.name, row.id]), totalCount: all?.count ?? 0 };
   }
 
+  /** Earlier ones may be from before the file was shared, so they are for those who can change it. */
   async versions({ actor, input }: Call<typeof listFileVersions>): Promise<FileVersion[]> {
     const file = await this.getOne(actor, input.id);
     return this.db.$queryRaw<FileVersion[]>`
@@ -78,6 +80,8 @@ export class FilesService {
         user_id AS "userId", run_id AS "runId", to_json(created_at) AS "createdAt"
       FROM workspace.file_versions JOIN workspace.blobs ON key = blob_key
       WHERE file_id = ${file.id}::uuid AND number <= ${input.upTo ?? file.versionCount}
+        AND (number = ${file.versionCount} OR EXISTS (SELECT FROM workspace.files i
+          WHERE i.id = ${file.id}::uuid AND ${hasRole(actor, 'MEMBER')} AND ${seesPlace(actor)}))
       ORDER BY number DESC LIMIT 100`;
   }
 

@@ -22,3 +22,22 @@ export function seesNote(actor: Actor, { inTrash = true } = {}): Prisma.Sql {
 }
 
 export const seesLiveNote = (actor: Actor) => seesNote(actor, { inTrash: false });
+
+/**
+ * A condition on a record `h` of a note that the actor sees now: neither the note nor any that it
+ * has been inside was hidden from the actor since. One that has been erased counts as hidden.
+ */
+export function seenSince(actor: Actor): Prisma.Sql {
+  return Prisma.sql`((h.user_id = ${actor.userId}::uuid AND ${isAlone(actor)}) OR NOT EXISTS (
+    WITH RECURSIVE held AS (
+      SELECT h.entity_id AS id
+      UNION SELECT up.id FROM held, LATERAL (
+        SELECT parent_id AS id FROM workspace.notes WHERE id = held.id
+        UNION SELECT (fields #>> '{parentId,before}')::uuid FROM workspace.changes
+        WHERE entity_id = held.id AND seq > h.seq) up
+      WHERE up.id IS NOT NULL)
+    SELECT FROM held LEFT JOIN workspace.notes n USING (id)
+    WHERE n.id IS NULL OR (NOT (n.user_id = ${actor.userId}::uuid AND ${isAlone(actor)})
+      AND (n.visibility = 'PRIVATE' OR EXISTS (SELECT FROM workspace.changes
+        WHERE entity_id = n.id AND seq > h.seq AND fields #>> '{visibility,before}' = 'PRIVATE')))))`;
+}

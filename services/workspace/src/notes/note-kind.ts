@@ -1,11 +1,11 @@
 import { type Actor, AppError, type WholeNote } from '#libs/contracts';
 import { instant } from '../boards/rows.ts';
-import type { Item, Kind } from '../changes/items.ts';
+import { type Item, type Kind, reviseItems, type Work } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
 import { Prisma } from '../generated/client.ts';
 import { seesNote } from './access.ts';
 import { mergeCleanly } from './merge.ts';
-import { settleNote } from './note-rules.ts';
+import { settleNote, strandedBy } from './note-rules.ts';
 
 export type NoteRow = WholeNote & Item;
 
@@ -41,6 +41,7 @@ export const noteKind: Kind<NoteRow> = {
       throw new AppError('CONFLICT', 'This decision is accepted. Mark it as proposed first.');
     }
     await settleNote(work, next, previous);
+    await liftStranded(work, next, previous);
     return stamp(work.actor);
   },
   load: (db, ids) => db.$queryRaw<NoteRow[]>`
@@ -57,3 +58,12 @@ export const noteKind: Kind<NoteRow> = {
       decision = excluded.decision, visibility = excluded.visibility, version = excluded.version,
       updated_at = excluded.updated_at, deleted_at = excluded.deleted_at`,
 };
+
+/** Moves to the top the notes that their authors would otherwise lose with this change. */
+export async function liftStranded(work: Work, next: NoteRow, previous: NoteRow): Promise<void> {
+  const ids = await strandedBy(work, next, previous);
+  if (ids.length === 0) return;
+  const notes = await noteKind.load(work.tx, ids);
+  const moves = notes.map((item) => ({ item, patch: { parentId: null }, incidental: true }));
+  await reviseItems(work, noteKind, moves);
+}

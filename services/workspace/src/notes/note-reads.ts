@@ -15,7 +15,7 @@ import {
 } from '#libs/contracts';
 import { Db } from '../db.ts';
 import { Prisma } from '../generated/client.ts';
-import { seesLiveNote } from './access.ts';
+import { seenSince, seesLiveNote } from './access.ts';
 import { NOTE, type NoteRow } from './note-kind.ts';
 
 const PAGE_LENGTH = 8000;
@@ -68,7 +68,8 @@ export class NoteReads {
       SELECT COALESCE(h.fields #>> '{markdown,before}', '') AS before,
         h.fields #>> '{markdown,after}' AS markdown
       FROM workspace.changes h JOIN workspace.notes i ON i.id = h.entity_id
-      WHERE h.id = ${changeId}::uuid AND jsonb_exists(h.fields, 'markdown') AND ${seesLiveNote(actor)}`;
+      WHERE h.id = ${changeId}::uuid AND jsonb_exists(h.fields, 'markdown')
+        AND ${seesLiveNote(actor)} AND ${seenSince(actor)}`;
     if (!version) throw notFound('version');
     return version;
   }

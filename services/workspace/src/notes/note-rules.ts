@@ -1,7 +1,9 @@
 import { type Actor, AppError, MAX_NOTE_LENGTH, notFound, type WholeNote } from '#libs/contracts';
+import type { RawSql } from '#libs/storage';
 import type { Item, Work } from '../changes/items.ts';
 import { Prisma } from '../generated/client.ts';
-import { lineage, seesLiveNote } from './access.ts';
+import { lineage, seesLiveNote, seesNote } from './access.ts';
+import { checkNesting } from './nesting.ts';
 
 const MAX_DEPTH = 10;
 
@@ -12,6 +14,7 @@ export async function settleNote(work: Work, next: Row, previous?: Row): Promise
   if (next.markdown.length > MAX_NOTE_LENGTH) {
     throw new AppError('TOO_LARGE', `A note holds at most ${MAX_NOTE_LENGTH} characters.`);
   }
+  if (next.markdown !== previous?.markdown) checkNesting(next.markdown);
   guardDecision(work.actor, next, previous);
   if (previous && next.visibility !== previous.visibility) requireAuthor(work.actor, next);
   if (next.parentId && next.parentId !== previous?.parentId) await checkParent(work, next);
@@ -20,10 +23,39 @@ export async function settleNote(work: Work, next: Row, previous?: Row): Promise
 /** An author's note that only a private parent hid stays private when it moves to the top. */
 export async function visibilityUnder({ tx, actor }: Work, note: Row, parentId: string | null) {
   if (parentId || !note.parentId || note.userId !== actor.userId) return note.visibility;
+  return (await isHidden(tx, note.id)) ? 'PRIVATE' : note.visibility;
+}
+
+/**
+ * The outermost notes inside this one that its change would take from their authors: others' notes
+ * if it becomes private, and those that the actor cannot see if it is deleted.
+ */
+export async function strandedBy(work: Work, next: Row, previous: Row): Promise<string[]> {
+  const { tx, actor } = work;
+  const deletes = next.deletedAt !== null && previous.deletedAt === null;
+  const hides =
+    (next.visibility === 'PRIVATE' && previous.visibility !== 'PRIVATE') ||
+    (next.parentId && next.parentId !== previous.parentId && (await isHidden(tx, next.parentId)));
+  if (!deletes && !hides) return [];
+  await lockTree(work);
+  const stranded = hides
+    ? Prisma.sql`i.user_id <> ${next.userId}::uuid`
+    : Prisma.sql`NOT (${seesNote(actor)})`;
+  const found = await tx.$queryRaw<{ id: string }[]>`
+    WITH RECURSIVE below AS (
+      SELECT ${next.id}::uuid AS id, false AS stranded
+      UNION SELECT i.id, ${stranded}
+      FROM workspace.notes i JOIN below ON i.parent_id = below.id WHERE NOT below.stranded)
+    SELECT id FROM workspace.notes WHERE id IN (SELECT id FROM below WHERE stranded)
+    ORDER BY id FOR NO KEY UPDATE`;
+  return found.map(({ id }) => id);
+}
+
+async function isHidden(tx: RawSql, id: string): Promise<boolean> {
   const hidden = await tx.$queryRaw<{ id: string }[]>`
-    SELECT i.id FROM workspace.notes i WHERE i.id = ${note.id}::uuid
+    SELECT i.id FROM workspace.notes i WHERE i.id = ${id}::uuid
       AND EXISTS ${lineage(Prisma.sql`SELECT FROM n WHERE visibility = 'PRIVATE'`)}`;
-  return hidden.length > 0 ? 'PRIVATE' : note.visibility;
+  return hidden.length > 0;
 }
 
 function guardDecision({ agentId }: Actor, next: Row, previous?: Row): void {
@@ -42,9 +74,14 @@ function requireAuthor(actor: Actor, note: Row): void {
   throw new AppError('FORBIDDEN', 'Only its author can change who sees a note.');
 }
 
-async function checkParent({ tx, actor }: Work, note: Row): Promise<void> {
-  // Two moves at once could otherwise each put one note inside the other.
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`notes:${actor.teamId}`}, 0))`;
+/** Two moves at once could otherwise each put one note inside the other, or in one being hidden. */
+function lockTree({ tx, actor }: Work): Promise<number> {
+  return tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`notes:${actor.teamId}`}, 0))`;
+}
+
+async function checkParent(work: Work, note: Row): Promise<void> {
+  const { tx, actor } = work;
+  await lockTree(work);
   const above = await tx.$queryRaw<{ id: string; isPrivate: boolean }[]>`
     SELECT above.* FROM workspace.notes i,
       LATERAL ${lineage(Prisma.sql`SELECT id, visibility = 'PRIVATE' AS "isPrivate" FROM n`)} above

@@ -2,13 +2,14 @@ import { Module } from '@nestjs/common';
 import { Teammates } from '../boards/teammates.ts';
 import { Kinds } from '../changes/kinds.ts';
 import { WritesModule } from '../changes/writes.module.ts';
+import { FilesModule } from '../files/files.module.ts';
 import { noteKind } from './note-kind.ts';
 import { NoteReads } from './note-reads.ts';
 import { NotesHandlers } from './notes.handlers.ts';
 import { NotesService } from './notes.service.ts';
 
 @Module({
-  imports: [WritesModule],
+  imports: [WritesModule, FilesModule],
   controllers: [NotesHandlers],
   providers: [NoteReads, NotesService, Teammates],
 })

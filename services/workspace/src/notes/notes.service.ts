@@ -16,10 +16,11 @@ import { refuseInGroup } from '../boards/access.ts';
 import { createItems, reviseItem, type Work } from '../changes/items.ts';
 import { Kinds } from '../changes/kinds.ts';
 import { SqlWrites } from '../changes/workspace-writes.ts';
+import { AttachmentsService } from '../files/attachments.service.ts';
 import { notify } from '../inbox/notify.ts';
 import { foldIntoLastSave } from './autosaves.ts';
 import { mergeTexts } from './merge.ts';
-import { noteKind, type NoteRow, stamp } from './note-kind.ts';
+import { liftStranded, noteKind, type NoteRow, stamp } from './note-kind.ts';
 import { settleNote, visibilityUnder } from './note-rules.ts';
 import { appendTo, replaceExactly } from './text-edits.ts';
 
@@ -30,6 +31,7 @@ export class NotesService {
     private readonly writes: SqlWrites,
     private readonly kinds: Kinds,
     private readonly teammates: Teammates,
+    private readonly attachments: AttachmentsService,
   ) {}
 
   async create(call: Call<typeof createNote>) {
@@ -54,6 +56,7 @@ export class NotesService {
       };
       await settleNote(work, note);
       await createItems(work, noteKind, [note]);
+      await this.attachments.attachImages(work, note.id, note.markdown, '');
       await tellMentioned(work, people, note, '');
       return withoutText.parse(note);
     });
@@ -66,8 +69,13 @@ export class NotesService {
       const work = { tx, log, actor };
       const note = await this.lock(work, input.id);
       const { parentId = note.parentId, decision = note.decision } = input;
+      const markdown = appendTo(
+        replaceExactly(note.markdown, input.edits ?? []),
+        input.append ?? '',
+      );
+      await this.attachments.attachImages(work, note.id, markdown, note.markdown);
       return revise(work, people, note, {
-        markdown: appendTo(replaceExactly(note.markdown, input.edits ?? []), input.append ?? ''),
+        markdown,
         title: input.title ?? note.title,
         tags: input.tags ?? note.tags,
         visibility: input.visibility ?? (await visibilityUnder(work, note, parentId)),
@@ -87,6 +95,7 @@ export class NotesService {
       const work = { tx, log, actor };
       const stored = await this.lock(work, input.id);
       const { text, clashed } = mergeTexts(input.base, stored.markdown, input.markdown);
+      await this.attachments.attachImages(work, stored.id, text, stored.markdown);
       const note = await revise(work, people, stored, { markdown: text });
       await foldIntoLastSave(work, note.id);
       return { note, clashed };
@@ -104,6 +113,7 @@ export class NotesService {
 async function revise(work: Work, people: Teammate[], item: NoteRow, fields: Partial<NoteRow>) {
   const patch = { ...fields, ...stamp(work.actor) };
   await settleNote(work, { ...item, ...patch }, item);
+  await liftStranded(work, { ...item, ...patch }, item);
   const note = await reviseItem(work, noteKind, { item, patch });
   await tellMentioned(work, people, note, item.markdown);
   return withoutText.parse(note);
