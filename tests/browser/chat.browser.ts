@@ -171,12 +171,12 @@ test.describe('with a model', () => {
   });
 
   test('a chat is archived, brought back and deleted', async ({ page, team }) => {
-    await team.mutate('createConversation', { title: 'Notes' });
-    const row = page.getByRole('link', { name: 'Notes' });
-    await choose(page, 'Notes', 'Archive');
+    await team.mutate('createConversation', { title: 'Ideas' });
+    const row = page.getByRole('link', { name: 'Ideas' });
+    await choose(page, 'Ideas', 'Archive');
     await expect(row).toHaveCount(0);
     await button(page, 'Undo').click();
-    await choose(page, 'Notes', 'Delete');
+    await choose(page, 'Ideas', 'Delete');
     await button(page, 'Delete').click();
     await expect(page.getByText('Your chats will be listed here.')).toBeVisible();
   });

@@ -82,7 +82,11 @@ test('an invited viewer joins, signs in again, and gets no edit controls', async
   await page.getByLabel('Password').fill(OWNER.password);
   await button(page, 'Sign in').click();
   await expect(titlesIn(page, 'To do')).toHaveText(['Look only']);
-  await expect(page.getByRole('main').getByRole('button')).toHaveText(['Ask agent']);
+  const buttons = page.getByRole('main').getByRole('button');
+  await expect(buttons).toHaveCount(3);
+  for (const [at, name] of ['Ask agent', 'Board view', 'List view'].entries()) {
+    await expect(buttons.nth(at)).toHaveAccessibleName(name);
+  }
 });
 
 test('a new agent answers with its instructions, until its budget is used up', async ({

@@ -102,8 +102,16 @@ describe('compaction', () => {
   const small = { settings: { contextWindow: WINDOW }, fake: { contextWindow: WINDOW } };
   const filler = 'Some words to fill the window. '.repeat(100);
 
+  /** Workspace tools would take up most of so small a window. */
+  async function openToollessStudio(model) {
+    const studio = await openStudio(model);
+    const [assistant] = (await studio.owner.query('{ agents { id } }')).agents;
+    await studio.owner.mutate('updateAgent', { id: assistant.id, tools: [] });
+    return studio;
+  }
+
   it('starts before the window is full, on the quick model, and deletes nothing', async () => {
-    const { owner, fake, chat } = await openStudio(small);
+    const { owner, fake, chat } = await openToollessStudio(small);
     const quick = await addModel(owner, { model: 'quick' });
     await route(owner, 'QUICK', quick.id);
     quick.respond(({ system }) =>
@@ -132,7 +140,7 @@ describe('compaction', () => {
   });
 
   it('recovers when the real window is far smaller than the one that is set', async () => {
-    const { fake, chat } = await openStudio({ fake: { contextWindow: WINDOW } });
+    const { fake, chat } = await openToollessStudio({ fake: { contextWindow: WINDOW } });
     fake.mayRefuse = true;
     fake.respond((request) => say(isSummary(request) ? 'Summary' : 'Noted'));
     for (const text of [filler.repeat(4), filler.repeat(4), filler.repeat(25), 'Short']) {
@@ -179,7 +187,7 @@ describe('compaction', () => {
   );
 
   it('is put off by a model for long contexts', async () => {
-    const { owner, fake, chat } = await openStudio(small);
+    const { owner, fake, chat } = await openToollessStudio(small);
     const long = await addModel(owner, { model: 'long', settings: { contextWindow: 200_000 } });
     await route(owner, 'LONG', long.id);
     for (const model of [fake, long]) model.respond(() => say('OK'));

@@ -30,7 +30,7 @@ export async function emptyNats(): Promise<string> {
   const url = urls[Number(process.env.JEST_WORKER_ID) - 1];
   if (!url) throw new Error(`There are NATS servers for only ${urls.length} jest workers.`);
   const nats = await connectNats(url, 'test');
-  const { streams } = await jetstreamManager(nats);
+  const { streams } = await jetstreamManager(nats, { timeout: 30_000 });
   for (const name of await Array.fromAsync(streams.names())) await streams.delete(name);
   await nats.close();
   return url;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AckPolicy, type ConsumerMessages, type JsMsg } from '@nats-io/jetstream';
-import { nanos } from '@nats-io/transport-node';
+import { nanos, TimeoutError } from '@nats-io/transport-node';
 import { messageParked, type Topic } from '#libs/contracts';
 import type { Edge } from './responder.ts';
 
@@ -31,9 +31,12 @@ export class DurableConsumer {
     this.#maxAttempts = options.maxAttempts ?? 12;
   }
 
-  /** Resolves once attached. It attaches again after a reconnect, or if its stream is lost. */
+  /** It attaches again after a reconnect, or if its stream is lost. */
   async start(take: (msg: JsMsg) => void): Promise<void> {
-    await this.#attach(take);
+    await this.#attach(take).catch((error: unknown) => {
+      // A server that is only slow must not fail the start. The stream keeps what comes meanwhile.
+      if (!(error instanceof TimeoutError)) throw error;
+    });
     void this.#stayAttached(take);
   }
 
