@@ -5,9 +5,28 @@ export function locale(): string {
   return navigator.languages.find((tag) => tag.startsWith(language())) ?? language();
 }
 
+/** Making a formatter costs far more than using one, and a long list formats on every row. */
+function reusing<Options, Format>(Kind: new (tag: string, options: Options) => Format) {
+  const made = new Map<string, Format>();
+  return (options: Options, tag = locale()): Format => {
+    const key = JSON.stringify([tag, options]);
+    const format = made.get(key) ?? new Kind(tag, options);
+    made.set(key, format);
+    return format;
+  };
+}
+
+const dateFormat = reusing<Intl.DateTimeFormatOptions, Intl.DateTimeFormat>(Intl.DateTimeFormat);
+const numberFormat = reusing<Intl.NumberFormatOptions, Intl.NumberFormat>(Intl.NumberFormat);
+
+/** A formatter throws on a date that is none, which would take the whole screen with it. */
+function formatDate(date: Date, options: Intl.DateTimeFormatOptions, tag?: string): string {
+  return Number.isNaN(date.getTime()) ? String(date) : dateFormat(options, tag).format(date);
+}
+
 /** The calendar day that an instant falls on, as 2027-03-01. */
 function dayOf(instant: Date, zone = timeZone()): string {
-  return instant.toLocaleDateString('sv', { timeZone: zone });
+  return formatDate(instant, { timeZone: zone }, 'sv');
 }
 
 export function today(): string {
@@ -25,7 +44,7 @@ export function recentUtcDays(count: number): string[] {
 /** A calendar day has no zone, so it is both read and written as UTC. */
 export function formatDay(day: string, parts?: Intl.DateTimeFormatOptions): string {
   const isThisYear = day.slice(0, 4) === today().slice(0, 4);
-  return new Date(day).toLocaleDateString(locale(), {
+  return formatDate(new Date(day), {
     timeZone: 'UTC',
     month: 'short',
     day: 'numeric',
@@ -35,7 +54,7 @@ export function formatDay(day: string, parts?: Intl.DateTimeFormatOptions): stri
 }
 
 export function formatInstant(instant: string, parts?: Intl.DateTimeFormatOptions): string {
-  return new Date(instant).toLocaleString(locale(), {
+  return formatDate(new Date(instant), {
     timeZone: timeZone(),
     ...(parts ?? { dateStyle: 'medium', timeStyle: 'short' }),
   });
@@ -48,10 +67,10 @@ export function formatRecent(instant: string): string {
 }
 
 export function formatCount(count: number): string {
-  return count.toLocaleString(locale(), {
+  return numberFormat({
     notation: count < 100_000 ? 'standard' : 'compact',
     maximumFractionDigits: 1,
-  });
+  }).format(count);
 }
 
 export function formatBytes(bytes: number): string {
@@ -61,12 +80,12 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatUsd(usd: number): string {
-  return usd.toLocaleString(locale(), {
+  return numberFormat({
     style: 'currency',
     currency: 'USD',
     currencyDisplay: 'narrowSymbol',
     maximumFractionDigits: usd < 0.1 ? 4 : 2,
-  });
+  }).format(usd);
 }
 
 export function formatDuration(ms: number): string {

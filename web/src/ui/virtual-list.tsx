@@ -1,6 +1,13 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { clsx } from 'clsx';
-import { useEffect, useRef, type HTMLAttributes, type ReactNode } from 'react';
+import {
+  useCallback,
+  useEffect,
+  useMemo,
+  useRef,
+  type HTMLAttributes,
+  type ReactNode,
+} from 'react';
 
 interface VirtualListProps<Item> extends Omit<HTMLAttributes<HTMLDivElement>, 'children'> {
   items: Item[];
@@ -11,6 +18,11 @@ interface VirtualListProps<Item> extends Omit<HTMLAttributes<HTMLDivElement>, 'c
   overscan?: number;
   footer?: ReactNode;
   children: (item: Item) => ReactNode;
+}
+
+/** Scrolling renders the list again, but only the rows that come into view. */
+function Row<Item>({ item, draw }: { item: Item; draw: (item: Item) => ReactNode }) {
+  return useMemo(() => draw(item), [draw, item]);
 }
 
 /** A scrolling list that renders only the rows in view. Rows can differ in height. */
@@ -25,16 +37,21 @@ export function VirtualList<Item extends { id: string }>({
   ...props
 }: VirtualListProps<Item>) {
   const scroller = useRef<HTMLDivElement>(null);
+  // With each new function, the virtualizer works out the place of every row again.
+  const getItemKey = useCallback((index: number) => items[index]?.id ?? index, [items]);
   // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not in use.
   const virtualizer = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
-    getItemKey: (index) => items[index]?.id ?? index,
+    getItemKey,
     estimateSize: () => estimatePx,
     overscan,
     useFlushSync: false,
   });
-  const revealIndex = items.findIndex((item) => item.id === revealId);
+  const revealIndex = useMemo(
+    () => items.findIndex((item) => item.id === revealId),
+    [items, revealId],
+  );
   useEffect(() => {
     if (revealIndex >= 0) virtualizer.scrollToIndex(revealIndex);
   }, [virtualizer, revealIndex]);
@@ -51,7 +68,7 @@ export function VirtualList<Item extends { id: string }>({
               className="absolute inset-x-0"
               style={{ top: start }}
             >
-              {item && children(item)}
+              {item && <Row item={item} draw={children} />}
             </div>
           );
         })}
