@@ -8,6 +8,9 @@ import {
 import { recordEdit } from './edit-history.ts';
 import { OfflineError } from './errors.ts';
 
+/** A browser refuses more than 64 KB of requests that may outlive their page. */
+const KEEPALIVE_CHARS = 15_000;
+
 export function request(url: RequestInfo | URL, init?: RequestInit): Promise<Response> {
   return fetch(url, init).catch((cause: unknown) => {
     throw new OfflineError('No answer', { cause });
@@ -41,10 +44,12 @@ export async function mutate<Data, Variables extends OperationVariables>(
   variables: NoInfer<Variables>,
   refetchQueries: ApolloClient.MutateOptions['refetchQueries'] = [],
 ): Promise<Data> {
+  // A hidden page may be closing, which would cancel the request.
+  const keepalive = window.document.hidden && JSON.stringify(variables).length < KEEPALIVE_CHARS;
   return required(
     await recordEdit((editId) =>
       client.mutate({
-        context: { headers: { 'edit-id': editId } },
+        context: { headers: { 'edit-id': editId }, fetchOptions: { keepalive } },
         mutation: document,
         variables,
         refetchQueries,
