@@ -218,6 +218,8 @@ it.each(['itself', 'its parent', 'a move'])(
     const [latest, ...drafts] = await versionsOf(id);
     expect((await member.query(query, { id: latest })).noteVersion.before).toBe('Clean');
     expect(drafts).toHaveLength(2);
+    const history = `{ activity(id: "${id}", field: "markdown") { nodes { change { id } } } }`;
+    expect((await member.query(history)).activity.nodes).toEqual([{ change: { id: latest } }]);
     for (const draft of drafts) {
       await owner.query(query, { id: draft });
       await refused(member.query(query, { id: draft }), 'NOT_FOUND');

@@ -40,7 +40,9 @@ export class ActivityService {
 
   async list({ actor, input }: Call<typeof listActivity>) {
     const { id, field } = input;
-    if ((await this.kinds.heads(this.db, actor, [id])).length === 0) throw notFound('item');
+    const [head] = await this.kinds.heads(this.db, actor, [id]);
+    if (!head) throw notFound('item');
+    const readable = this.kinds.all([head.type])[0]?.history?.(actor);
     const links = await this.db.$queryRaw<{ id: string }[]>`${this.kinds.headsSql(
       actor,
       this.kinds.all(['LINK']),
@@ -49,6 +51,7 @@ export class ActivityService {
     const ids = field ? [id] : [id, ...links.map((link) => link.id)];
     const matching = Prisma.sql`
       h.entity_id = ANY(${ids}::uuid[]) AND (NOT h.incidental OR h.action = 'CREATED')
+      ${readable ? Prisma.sql`AND (h.entity_id <> ${id}::uuid OR ${readable})` : Prisma.empty}
       ${field ? Prisma.sql`AND jsonb_exists(h.fields, ${field})` : Prisma.empty}`;
     const after = readCursor(input.after, z.int());
     const [rows, [total]] = await Promise.all([

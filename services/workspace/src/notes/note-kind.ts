@@ -3,7 +3,7 @@ import { instant } from '../boards/rows.ts';
 import { type Item, type Kind, reviseItems, type Work } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
 import { Prisma } from '../generated/client.ts';
-import { seesNote } from './access.ts';
+import { seenSince, seesNote } from './access.ts';
 import { mergeCleanly } from './merge.ts';
 import { settleNote, strandedBy } from './note-rules.ts';
 
@@ -30,6 +30,7 @@ export const noteKind: Kind<NoteRow> = {
   placing: ['parentId'],
   sharing: ['visibility', 'parentId'],
   merge: { markdown: mergeCleanly },
+  history: seenSince,
   labelOf: (note) => note.title,
   scopeOf: () => null,
   visible: seesNote,

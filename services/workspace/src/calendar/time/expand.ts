@@ -3,7 +3,7 @@ import { dayFilter } from './rule-days.ts';
 import type { Rule } from './rule.ts';
 import { DAY, firstOfMonth, HOUR, midnightOf, MINUTE, modulo, SECOND, type Wall } from './wall.ts';
 
-const MAX_STEPS = 3_000_000;
+const MAX_STEPS = 1_500_000;
 
 /** Bounds the work of one request, whatever its rules and its range. */
 export class Budget {
