@@ -1,5 +1,5 @@
 import { type Editor, EditorContent } from '@tiptap/react';
-import { useEffect, useEffectEvent, useState } from 'react';
+import { useEffect, useEffectEvent, useLayoutEffect, useState } from 'react';
 import { describeError } from '../../api/errors.ts';
 import { useViewer } from '../../session/viewer.ts';
 import { Button } from '../../ui/button.tsx';
@@ -36,6 +36,7 @@ export function NoteEditor({ note, state, onState }: NoteEditorProps) {
     };
   }, [note.id, canEdit]);
   // Item links render at once, which React refuses while it runs effects.
+  useLayoutEffect(() => queueMicrotask(() => open?.session.begin()), [open]);
   useEffect(() => queueMicrotask(() => open?.session.receive(note)), [open, note]);
   if (!open) return null;
   return (

@@ -51,10 +51,15 @@ export class NoteSession {
         this.#catchUp();
       },
     });
-    this.#show(note.markdown);
-    editor.commands.setTextSelection(0);
-    editor.on('update', this.#onEdit);
+  }
+
+  /** Fills the editor. Mounting it draws its whole document afresh, so this comes after. */
+  begin(): void {
     const { signal } = this.#closing;
+    if (signal.aborted) return;
+    this.#show(this.#latest.markdown);
+    this.editor.commands.setTextSelection(0);
+    this.editor.on('update', this.#onEdit);
     for (const leaving of ['pagehide', 'visibilitychange']) {
       window.addEventListener(leaving, () => this.#save(), { signal });
     }
