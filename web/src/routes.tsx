@@ -8,6 +8,7 @@ import {
 } from '@tanstack/react-router';
 import { Frame } from './frame/frame.tsx';
 import { HomePage } from './home/home-page.tsx';
+import { preloadViewer } from './session/session-gate.tsx';
 import { ErrorState, NoAccess, Skeleton } from './ui/states.tsx';
 
 /** Declares a route's search parameters, all of them optional text. */
@@ -39,6 +40,8 @@ const app = createRoute({
   getParentRoute: () => root,
   id: 'app',
   component: Frame,
+  loader: preloadViewer,
+  shouldReload: false,
   validateSearch: searchOf('card', 'chat'),
 });
 
@@ -232,6 +235,8 @@ export const router = createRouter({
   stringifySearch,
   defaultPreload: 'intent',
   defaultPendingComponent: Skeleton,
+  // The router would otherwise hold a screen that is ready behind its skeleton for half a second.
+  defaultPendingMinMs: 0,
   defaultNotFoundComponent: NoAccess,
   defaultErrorComponent: ({ error }) => (
     <ErrorState error={error} retry={() => location.reload()} />

@@ -1,7 +1,7 @@
 import { useQuery } from '@apollo/client/react';
 import { useNavigate } from '@tanstack/react-router';
 import { useEffect, type ReactNode } from 'react';
-import { mutate } from '../api/client.ts';
+import { client, mutate } from '../api/client.ts';
 import { errorCode } from '../api/errors.ts';
 import {
   UpdateProfileDocument,
@@ -18,6 +18,11 @@ function adoptPreferences(viewer: ViewerFragment): void {
   language(toLanguage(input.locale));
   timeZone(input.timeZone);
   if (!viewer.locale || !viewer.timeZone) attempt(mutate(UpdateProfileDocument, { input }));
+}
+
+/** Asks who is signed in while a screen's code loads. After a failure, the gate asks and reports. */
+export async function preloadViewer(): Promise<void> {
+  await client.query({ query: ViewerDocument }).catch(() => undefined);
 }
 
 /** Shows its children to a signed-in person, and sends anyone else to sign in. */
