@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { Objm } from '@nats-io/obj';
+import { Objm, setSha256Backend } from '@nats-io/obj';
 import { nanos, type NatsConnection } from '@nats-io/transport-node';
 import { AppError } from '#libs/contracts';
 
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
 const REFERENCE_MARK = '@';
+
+// The default hashes in JavaScript, which takes longer than all the rest of a large call.
+setSha256Backend('native');
 
 /** Carries JSON in a request or reply: inline, or by reference when NATS would refuse its size. */
 export class Bodies {
