@@ -89,6 +89,11 @@ CREATE TABLE "agent_loop"."runs" (
     "traceparent" TEXT NOT NULL,
     "prompt" TEXT NOT NULL,
     "audience" UUID[],
+    "team_wide" BOOLEAN NOT NULL DEFAULT false,
+    "project_id" UUID,
+    "schedule_id" UUID,
+    "report_at" TIMESTAMPTZ(3),
+    "question" JSONB,
     "seq" INTEGER NOT NULL,
     "last_message_id" UUID NOT NULL,
     "previous_id" UUID,
@@ -104,6 +109,8 @@ CREATE TABLE "agent_loop"."runs" (
     "cached_tokens" INTEGER NOT NULL DEFAULT 0,
     "output_tokens" INTEGER NOT NULL DEFAULT 0,
     "cost_usd" DOUBLE PRECISION,
+    "undone" BOOLEAN NOT NULL DEFAULT false,
+    "undo_seq" INTEGER,
     "answer" TEXT,
     "problem" TEXT,
     "problem_code" TEXT,
@@ -189,6 +196,12 @@ CREATE INDEX "runs_active_in_conversation" ON "agent_loop"."runs"("conversation_
 
 -- CreateIndex
 CREATE INDEX "runs_active_for_person" ON "agent_loop"."runs"("user_id") WHERE (ended_at IS NULL);
+
+-- CreateIndex
+CREATE INDEX "runs_on_cards" ON "agent_loop"."runs"("team_id", "project_id") WHERE (project_id IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "runs_to_report" ON "agent_loop"."runs"("report_at") WHERE (report_at IS NOT NULL);
 
 -- CreateIndex
 CREATE INDEX "spends_team_id_day_idx" ON "agent_loop"."spends"("team_id", "day");

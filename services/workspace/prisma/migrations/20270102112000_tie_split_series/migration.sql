@@ -1,2 +1,0 @@
--- AlterTable
-ALTER TABLE "workspace"."events" ADD COLUMN "split_from_id" UUID;
