@@ -262,6 +262,7 @@ it.each([
   (depth) => Array.from({ length: depth }, (_, n) => `${'  '.repeat(n)}- a`).join('\n'),
 ])('refuses quotes and lists that nest over 100 deep (%#)', async (nested) => {
   const id = await create({ markdown: nested(100) });
+  expect((await owner.query(`{ note(id: "${id}") { markdown } }`)).note.markdown).toBe(nested(100));
   await refused(owner.mutate('updateNote', { id, append: nested(102) }), 'TOO_LARGE');
 });
 
