@@ -7,6 +7,7 @@ export const SERVICES: Record<string, () => Promise<{ service: Service }>> = {
   tools: () => import('../../services/tools/src/index.ts'),
   'agent-loop': () => import('../../services/agent-loop/src/index.ts'),
   loopscope: () => import('../../services/loopscope/src/index.ts'),
+  memory: () => import('../../services/memory/src/index.ts'),
 };
 
 /** What host.ts logs once all of its services have started. */

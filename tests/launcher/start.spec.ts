@@ -72,13 +72,7 @@ it(
     };
     const rookery = await Command.start([...START, '--split'], { ...servers, ...WITH_OWNER });
     const before = rookery.pids();
-    expect(Object.keys(before).toSorted()).toEqual([
-      'agent-loop',
-      'gateway',
-      'loopscope',
-      'tools',
-      'workspace',
-    ]);
+    expect(Object.keys(before).toSorted()).toEqual(['gateway', ...serviceNames].toSorted());
     expect(existsSync(join(rookery.env.ROOKERY_DATA, 'postgres'))).toBe(false);
 
     process.kill(before.workspace, 'SIGKILL');

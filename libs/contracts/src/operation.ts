@@ -3,7 +3,7 @@ import type { Actor } from './actor.ts';
 import { AppError, notFound } from './errors.ts';
 import { plainWording } from './plain-wording.ts';
 
-export const serviceNames = ['workspace', 'tools', 'agent-loop', 'loopscope'] as const;
+export const serviceNames = ['workspace', 'tools', 'agent-loop', 'loopscope', 'memory'] as const;
 export type ServiceName = (typeof serviceNames)[number];
 
 export const toolEffect = z.enum(['READ', 'WRITE', 'DESTRUCTIVE']);

@@ -1,0 +1,2 @@
+-- CreateTable
+CREATE TABLE "memory"."span_batches" (

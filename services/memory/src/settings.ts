@@ -1,0 +1,7 @@
+import { z } from 'zod';
+import { sharedSettings } from '#libs/runtime';
+
+export const settings = z.object({
+  DATABASE_URL: sharedSettings.DATABASE_URL,
+});
+export type Settings = z.infer<typeof settings>;
