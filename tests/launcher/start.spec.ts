@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { serviceNames } from '#libs/contracts';
 import { packagePath } from '#libs/runtime';
 import { ApiClient, createDatabase, emptyNats, eventually, redisUrl } from '#libs/testing';
 import {

@@ -1,2 +1,1 @@
--- CreateTable
-CREATE TABLE "memory"."span_batches" (
+-- The schema itself is made before any migration runs.
