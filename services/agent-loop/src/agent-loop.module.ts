@@ -8,6 +8,7 @@ import { BudgetsHandlers } from './budgets/budgets.handlers.ts';
 import { BudgetsService } from './budgets/budgets.service.ts';
 import { ConversationsHandlers } from './conversations/conversations.handlers.ts';
 import { ConversationsService } from './conversations/conversations.service.ts';
+import { MessageImporter } from './conversations/message-importer.ts';
 import { MessagesService } from './conversations/messages.service.ts';
 import { Sender } from './conversations/sender.ts';
 import { Titles } from './conversations/titles.ts';
@@ -32,7 +33,7 @@ import { Worker } from './worker/worker.ts';
 
 const storage = [providePostgres('agent-loop'), Db, provideBlobs];
 const stepLog = [StepWriter, Setups, RunSignals];
-const conversations = [ConversationsService, MessagesService, Sender, Titles];
+const conversations = [ConversationsService, MessagesService, MessageImporter, Sender, Titles];
 const runs = [RunsService, RunControl, RunFinder, RunReader, RunReports, RunUndoer, ErrandsService];
 const worker = [Claims, RunDriver, LoopBuilder, Inbox, provideOutbound];
 

@@ -12,6 +12,7 @@ import { PeopleModule } from './people/people.module.ts';
 import { RunReportsModule } from './run-reports/run-reports.module.ts';
 import { SchedulesModule } from './schedules/schedules.module.ts';
 import { StorageModule } from './storage.module.ts';
+import { TranscriptsModule } from './transcripts/transcripts.module.ts';
 
 @Module({
   imports: [
@@ -28,6 +29,7 @@ import { StorageModule } from './storage.module.ts';
     PeopleModule,
     RunReportsModule,
     SchedulesModule,
+    TranscriptsModule,
   ],
 })
 export class WorkspaceModule {}

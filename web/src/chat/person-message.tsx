@@ -87,7 +87,7 @@ export function PersonMessage({ message }: { message: MessageFragment }) {
     <div
       className={`group -mb-4 flex flex-col gap-1 ${isMine ? 'items-end pl-8' : 'items-start pr-8'}`}
     >
-      {!isMine && <span className="font-medium">{message.user?.name}</span>}
+      {!isMine && <span className="font-medium">{message.user?.name ?? message.authorName}</span>}
       <div className="flex flex-wrap justify-end gap-1.5 empty:hidden">
         {message.attachments.map((file) => (
           <Attachment key={file.id} {...file} />

@@ -34,7 +34,7 @@ function MessageView({ message }: { message: MessageFragment }) {
       return <PersonMessage message={message} />;
     case 'AGENT':
       return (
-        <AgentTurn name={message.agent?.name}>
+        <AgentTurn name={message.agent?.name ?? message.authorName ?? undefined}>
           <Markdown text={message.text} />
         </AgentTurn>
       );

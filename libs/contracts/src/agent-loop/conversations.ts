@@ -80,6 +80,7 @@ export const message = z.object({
   id,
   authorKind: z.enum(['PERSON', 'AGENT', 'SYSTEM']),
   authorId: id.nullable(),
+  authorName: z.string().nullable(),
   text: z.string(),
   fileIds: z.array(id),
   runId: id.nullable(),
@@ -118,6 +119,30 @@ export const editMessage = operation({
   subject: 'agent-loop.message.edit',
   input: z.object({ id, text: messageText }),
   output: sentMessage,
+});
+
+export const MAX_IMPORTED_MESSAGES = 500;
+
+const importedMessage = z.object({
+  id,
+  authorKind: z.enum(['PERSON', 'AGENT']),
+  /** A person's message with no name is the importing person's own. */
+  authorName: text(200).nullable(),
+  importedId: text(200).nullable(),
+  createdAt: instant.nullable(),
+  text: text(1_000_000),
+});
+export type ImportedMessage = z.infer<typeof importedMessage>;
+
+/** Makes the conversation if it is new, and adds at its end the messages that it lacks. No agent runs. */
+export const importMessages = operation({
+  subject: 'agent-loop.message.import',
+  input: z.object({
+    conversationId: id,
+    title: text(200),
+    messages: z.array(importedMessage).max(MAX_IMPORTED_MESSAGES),
+  }),
+  output: nothing,
 });
 
 export const switchBranch = operation({

@@ -33,7 +33,7 @@ export const importFile = operation({
   output: fileImport,
   tool: {
     name: 'file_import',
-    description: 'Import an uploaded export, such as an .ics.',
+    description: 'Import an uploaded export, such as an .ics or a file of chats.',
     effect: 'WRITE',
     result: ({ status, problem, createdIds, skipped, skippedCount }) => ({
       status,

@@ -5,6 +5,7 @@ import {
   deleteConversation,
   editMessage,
   getConversations,
+  importMessages,
   listConversations,
   listMessages,
   sendMessage,
@@ -14,6 +15,7 @@ import {
 } from '#libs/contracts';
 import { Handle } from '#libs/runtime';
 import { ConversationsService } from './conversations.service.ts';
+import { MessageImporter } from './message-importer.ts';
 import { MessagesService } from './messages.service.ts';
 
 @Controller()
@@ -21,6 +23,7 @@ export class ConversationsHandlers {
   constructor(
     private readonly conversations: ConversationsService,
     private readonly messages: MessagesService,
+    private readonly importer: MessageImporter,
   ) {}
 
   @Handle(getConversations)
@@ -66,6 +69,11 @@ export class ConversationsHandlers {
   @Handle(editMessage)
   edit(call: Call<typeof editMessage>) {
     return this.messages.edit(call);
+  }
+
+  @Handle(importMessages)
+  import(call: Call<typeof importMessages>) {
+    return this.importer.import(call);
   }
 
   @Handle(switchBranch)

@@ -85,11 +85,11 @@ export class ConversationsService {
   }
 
   /** For a draft whose people and model have been checked. */
-  async insert(tx: Tx, actor: Actor, draft: Draft) {
+  async insert(tx: Tx, actor: Actor, draft: Draft & { id?: string }) {
     const memberIds = new Set([actor.userId, ...(draft.userIds ?? [])]);
     const row = await tx.conversation.create({
       data: {
-        id: newId(),
+        id: draft.id ?? newId(),
         teamId: actor.teamId,
         ownerId: actor.userId,
         title: draft.title,

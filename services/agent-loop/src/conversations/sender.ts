@@ -136,6 +136,7 @@ export class Sender {
     const author = { authorKind: 'PERSON', authorId: actor.userId } as const;
     const rest = {
       runId: run.id,
+      authorName: null,
       importedId: null,
       versionIds: [id],
       createdAt: conversation.updatedAt,

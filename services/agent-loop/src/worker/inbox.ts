@@ -26,6 +26,7 @@ type Unread = {
   seq: number;
   forThisRun: boolean;
   authorId: string | null;
+  authorName: string | null;
   agentHandle: string | null;
   text: string;
   fileIds: string[];
@@ -43,6 +44,7 @@ const UNREAD = `
   SELECT message.seq, message.run_id IS NOT DISTINCT FROM $1::uuid AS "forThisRun",
     message.author_id AS "authorId", message.text, message.file_ids AS "fileIds", message.viewing,
     message.created_at AS "createdAt",
+    COALESCE(message.author_name, CASE message.author_kind WHEN 'AGENT' THEN 'Assistant' END) AS "authorName",
     (SELECT handle FROM agent_loop.agents WHERE id = message.author_id) AS "agentHandle",
     (SELECT json_agg(json_build_object('prompt', left(prompt, 80), 'undone', undone) ORDER BY seq)
       FROM agent_loop.runs
@@ -121,7 +123,8 @@ function undoNote({ prompt, undone }: { prompt: string; undone: boolean }): stri
 }
 
 function heading({ timeZone, people }: Reader, message: Unread): string {
-  const person = people.find(({ id }) => id === message.authorId)?.name ?? 'Someone';
+  const person =
+    people.find(({ id }) => id === message.authorId)?.name ?? message.authorName ?? 'Someone';
   const speaker = message.agentHandle ? `Agent @${message.agentHandle}` : person;
   return `[${localTime(message.createdAt, timeZone)} ${timeZone}] ${speaker}:`;
 }

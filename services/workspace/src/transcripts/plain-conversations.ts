@@ -1,0 +1,78 @@
+import { Temporal } from 'temporal-polyfill';
+import { z } from 'zod';
+import { AppError, clip, type ImportedMessage, parseInput } from '#libs/contracts';
+
+export type ReadMessage = Omit<ImportedMessage, 'id'>;
+export type ReadConversation = { title: string; messages: ReadMessage[] };
+type Reading = { timeZone: string; skip(reason: string): void };
+
+const MAX_TITLE_LENGTH = 200;
+const MAX_NAME_LENGTH = 200;
+/** As milliseconds it is in 1973, and as seconds in 5138. */
+const SECONDS_BELOW = 1e11;
+
+const plainMessage = z.object({
+  id: z.union([z.string().max(200), z.number()]).nullish(),
+  role: z.string().trim().toLowerCase(),
+  author: z.string().trim().nullish(),
+  createdAt: z.union([z.string().trim(), z.number()]).nullish(),
+  text: z.string().max(1_000_000),
+});
+const plainFile = z.object({
+  conversations: z.array(
+    z.object({ title: z.string().trim().nullish(), messages: z.array(plainMessage) }),
+  ),
+});
+
+/** Reads the whole file before anything is made, so that a bad one leaves nothing behind. */
+export function readPlainConversations(text: string, reading: Reading): ReadConversation[] {
+  const { conversations } = parseInput(plainFile, parseJson(text));
+  return conversations.map(({ title, messages }, index) => ({
+    title: clip(title ?? '', MAX_TITLE_LENGTH),
+    messages: messages.flatMap(
+      (message, at) =>
+        readMessage(message, `conversations[${index}].messages[${at}]`, reading) ?? [],
+    ),
+  }));
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    if (!(cause instanceof SyntaxError)) throw cause;
+    throw new AppError('INVALID', `The file is not valid JSON. ${cause.message}.`, { cause });
+  }
+}
+
+function readMessage(message: z.infer<typeof plainMessage>, place: string, reading: Reading) {
+  const { id, role, author, createdAt, text } = message;
+  if (role !== 'user' && role !== 'assistant') {
+    reading.skip(`${place} has the role "${clip(role, 40)}". Only user and assistant are read.`);
+    return null;
+  }
+  return {
+    authorKind: role === 'user' ? 'PERSON' : 'AGENT',
+    authorName: author ? clip(author, MAX_NAME_LENGTH) : null,
+    importedId: id?.toString() ?? null,
+    createdAt: createdAt ? readTime(createdAt, place, reading.timeZone) : null,
+    text,
+  } satisfies ReadMessage;
+}
+
+/** A time with no offset is in the person's zone. */
+function readTime(time: string | number, place: string, timeZone: string): string {
+  try {
+    if (typeof time === 'number') {
+      return new Date(time < SECONDS_BELOW ? time * 1000 : time).toISOString();
+    }
+    const hasOffset = /\d:\d\d(\.\d+)?(z|[+-]\d\d(:?\d\d)?)$/i.test(time);
+    const exact = hasOffset
+      ? Temporal.Instant.from(time)
+      : Temporal.PlainDateTime.from(time).toZonedDateTime(timeZone);
+    return new Date(exact.epochMilliseconds).toISOString();
+  } catch (cause) {
+    const message = `${place}.createdAt: Expected a time such as 2027-01-04T09:00:00Z.`;
+    throw new AppError('INVALID', message, { cause });
+  }
+}
