@@ -93,6 +93,8 @@ export class GraphqlController implements OnModuleInit {
   async answer(@Req() request: FastifyRequest, @Res({ passthrough: true }) reply: FastifyReply) {
     const context = this.contextOf(await this.callers.admit(request), reply);
     const handle = fastifyApolloHandler(this.apollo, { context: async () => context });
+    // The body is in, so silence from here on is a long tool call at work and not a stalled upload.
+    request.socket.setTimeout(0);
     void reply.header('cache-control', 'no-store');
     return handle.call(request.server, request, reply);
   }

@@ -45,7 +45,7 @@ function listen({ bus, signal }: Context, runId: string) {
   return eventStream<RunFrame | null>(signal, (push) => {
     const quiet = setInterval(() => push(null), QUIET_MS);
     const stop = bus.listen(runFrames, runId, (frame) => {
-      quiet.refresh();
+      if (frame.kind !== 'output') quiet.refresh();
       push(frame);
     });
     return () => {

@@ -1,6 +1,7 @@
 import {
   type DraftFrame,
   hasEnded,
+  type OutputFrame,
   type RunEvent,
   type RunFrame,
   type ShownStep,
@@ -15,12 +16,20 @@ export class RunFollower {
   ended = false;
   /** The text that has been given for the reply at `next`. */
   #given: Said | undefined;
+  readonly #printed = new Map<number, string>();
 
   /** Null if something before this frame is missing, so that the run must be replayed from `next`. */
   take(frame: RunFrame): RunEvent[] | null {
     if (frame.kind === 'draft') return this.#takeDraft(frame);
+    if (frame.kind === 'output') return this.#takeOutput(frame);
     if (frame.from > this.next) return null;
     return frame.steps.slice(this.next - frame.from).flatMap((step) => this.#takeStep(step));
+  }
+
+  #takeOutput({ round, call, text }: OutputFrame): RunEvent[] {
+    if (this.#printed.get(call) === text) return [];
+    this.#printed.set(call, text);
+    return [{ type: 'ToolPrinted', round, call, output: text }];
   }
 
   #takeDraft({ step, round, text, reasoning }: DraftFrame): RunEvent[] | null {
@@ -38,6 +47,7 @@ export class RunFollower {
   #takeStep({ said, events }: ShownStep): RunEvent[] {
     const rest = said ? this.#giveRest(said) : [];
     this.#given = undefined;
+    this.#printed.clear();
     this.next++;
     for (const event of events)
       if (event.type === 'StatusChanged') this.ended = hasEnded(event.status);

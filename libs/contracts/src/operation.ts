@@ -35,13 +35,22 @@ export type Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodType = 
   anonymous?: true;
   /** How long a caller waits. Ten seconds by default. */
   timeoutMs?: number;
+  /** How long the work may take, if its caller is to wait for as long as its owner is alive. */
+  longMs?: number;
   /** Makes the operation an agent tool. */
   tool?: ToolOptions<z.output<Out>>;
 };
 
 export function operation<In extends z.ZodType, Out extends z.ZodType>(
-  declared: Omit<Operation<In, Out>, 'anonymous'>,
+  declared: Omit<Operation<In, Out>, 'anonymous' | 'longMs'>,
 ): Operation<In, Out> {
+  return declared;
+}
+
+/** For work that may take minutes. `timeoutMs` is then the longest that its owner may be silent. */
+export function longOperation<In extends z.ZodType, Out extends z.ZodType>(
+  declared: Omit<Operation<In, Out>, 'anonymous'> & { longMs: number },
+): Operation<In, Out> & { longMs: number } {
   return declared;
 }
 
@@ -54,6 +63,14 @@ export function anonymousOperation<In extends z.ZodType, Out extends z.ZodType>(
 export type Input<Op extends Operation> = z.input<Op['input']>;
 export type Output<Op extends Operation> = z.output<Op['output']>;
 
+/** What the handler of a long operation is given as well. */
+export type LongCall = {
+  /** Aborts with an `AppError` when the actor's run is stopped, after `longMs`, and at shutdown. */
+  signal: AbortSignal;
+  /** Shows text under the tool call in the chat while it runs. It is not kept. */
+  print: (text: string) => void;
+};
+
 /** What a handler is given. */
 export type Call<Op extends Operation = Operation> = {
   operation: Op;
@@ -61,7 +78,7 @@ export type Call<Op extends Operation = Operation> = {
   input: z.output<Op['input']>;
   /** A write repeated with the same key is answered from its receipt. */
   key: string | undefined;
-};
+} & (Op extends { longMs: number } ? LongCall : unknown);
 
 /** Names each field that is wrong. A malformed id is NOT_FOUND, like any id that names nothing. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown) {

@@ -9,6 +9,8 @@ export interface Call {
   call: number;
   tool: string;
   input: string;
+  /** The end of what it has printed while under way. */
+  printed?: string;
   result?: { outcome: ToolOutcome; output: string };
   approval?: ApprovalFragment;
   question?: { question: string; choices: string[] };
@@ -87,6 +89,8 @@ function changesFor(progress: RunProgress, event: RunEventFragment): Partial<Run
       }));
     case 'ToolCalled':
       return inCall(progress, event, { tool: event.tool, input: event.input });
+    case 'ToolPrinted':
+      return inCall(progress, event, { printed: event.output });
     case 'ToolFinished':
       return inCall(progress, event, { result: event });
     case 'ApprovalRequested':
@@ -104,7 +108,8 @@ function changesFor(progress: RunProgress, event: RunEventFragment): Partial<Run
 
 /** The one reducer, for both a run's logged events and its live ones. */
 export function advance(progress: RunProgress, event: RunEventFragment): RunProgress {
-  // A replay tells only the latest status, so those are not counted.
-  const size = 'text' in event ? event.text.length : Number(event.__typename !== 'StatusChanged');
+  // A replay tells only the latest status and output, so those are not counted.
+  const passing = event.__typename === 'StatusChanged' || event.__typename === 'ToolPrinted';
+  const size = 'text' in event ? event.text.length : Number(!passing);
   return { ...progress, ...changesFor(progress, event), extent: progress.extent + size };
 }

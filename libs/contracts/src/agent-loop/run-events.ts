@@ -17,6 +17,7 @@ export const runEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('TextDelta'), round, text: z.string() }),
   z.object({ type: z.literal('ReasoningDelta'), round, text: z.string() }),
   z.object({ type: z.literal('ToolCalled'), ...ofCall, tool: z.string(), input: z.string() }),
+  z.object({ type: z.literal('ToolPrinted'), ...ofCall, output: z.string() }),
   z.object({
     type: z.literal('ToolFinished'),
     ...ofCall,
@@ -70,12 +71,22 @@ const loggedFrame = z.object({
   from: z.int(),
   steps: z.array(shownStep),
 });
-export type RunFrame = DraftFrame | z.infer<typeof loggedFrame>;
+
+/** The end of what a call that is under way has printed. */
+const outputFrame = z.object({ kind: z.literal('output'), ...ofCall, text: z.string() });
+export type OutputFrame = z.infer<typeof outputFrame>;
+export type RunFrame = DraftFrame | OutputFrame | z.infer<typeof loggedFrame>;
 
 /** A run as it goes. The key is its id. Frames can be lost: `replayRun` fills the gap. */
 export const runFrames = channel({
   subject: 'live.runs',
-  message: z.discriminatedUnion('kind', [draftFrame, loggedFrame]),
+  message: z.discriminatedUnion('kind', [draftFrame, outputFrame, loggedFrame]),
+});
+
+/** Ends the long calls that a run made under this fence or a lower one. The key is its id. */
+export const runStopped = channel({
+  subject: 'live.stops',
+  message: z.object({ runId: id, fence: z.int() }),
 });
 
 /** A run's steps from a place, then the text that is streaming. NOT_FOUND outside its audience. */

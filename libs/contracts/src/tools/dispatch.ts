@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { errorCode } from '../errors.ts';
 import { id } from '../fields.ts';
-import { operation, toolEffect } from '../operation.ts';
+import { longOperation, operation, toolEffect } from '../operation.ts';
 
 export const toolInfo = z.object({
   name: z.string(),
@@ -37,9 +37,10 @@ export type Dispatched = z.infer<typeof dispatched>;
  * The one gate for tool calls. However often a key is sent, the call takes effect at most once.
  * It rejects only with UNAVAILABLE, after which the same key should be sent again.
  */
-export const dispatchTool = operation({
+export const dispatchTool = longOperation({
   subject: 'tools.tool.dispatch',
   input: z.object({ name: z.string(), input: z.unknown() }),
   output: dispatched,
   timeoutMs: 15_000,
+  longMs: 2 * 3_600_000,
 });

@@ -6,13 +6,19 @@ import type { Log } from '../log.ts';
 import { currentTraceparent } from '../tracing.ts';
 import { Bodies } from './bodies.ts';
 import { replyEnvelope, type RequestEnvelope } from './envelope.ts';
+import { LongRequests, Undelivered } from './long-requests.ts';
 import { Streams } from './streams.ts';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 const RESTART_POLL_MS = 100;
 const HOTLINE_TIMEOUT_MS = 400;
 
-export type CallOptions = { actor?: Actor; key?: string };
+export type CallOptions = {
+  actor?: Actor;
+  key?: string;
+  /** Gives up waiting for a long operation, which carries on. */
+  signal?: AbortSignal;
+};
 
 /** The typed client for other services. */
 export class Bus {
@@ -20,6 +26,7 @@ export class Bus {
   readonly bodies: Bodies;
   readonly nats: NatsConnection;
   readonly #log: Log;
+  readonly #long: LongRequests;
   readonly #reconnectListeners = new Set<() => void>();
 
   constructor(nats: NatsConnection, log: Log) {
@@ -27,6 +34,7 @@ export class Bus {
     this.streams = new Streams(nats);
     this.bodies = new Bodies(nats);
     this.#log = log;
+    this.#long = new LongRequests(nats);
     void this.#watchConnection();
   }
 
@@ -34,12 +42,12 @@ export class Bus {
   async call<In extends z.ZodType, Out extends z.ZodType>(
     operation: Operation<In, Out>,
     input: z.input<In>,
-    options: CallOptions = {},
+    { actor, key, signal }: CallOptions = {},
   ): Promise<z.output<Out>> {
     const deadlineMs = Date.now() + (operation.timeoutMs ?? DEFAULT_TIMEOUT_MS);
     const traceparent = currentTraceparent();
-    const request: RequestEnvelope = { ...options, input, traceparent, deadlineMs };
-    const { output, error } = replyEnvelope.parse(await this.#request(operation.subject, request));
+    const request: RequestEnvelope = { actor, key, input, traceparent, deadlineMs };
+    const { output, error } = replyEnvelope.parse(await this.#request(operation, request, signal));
     if (error) throw new AppError(error.code, error.message, { retryAfterMs: error.retryAfterMs });
     return operation.output.parse(output);
   }
@@ -83,16 +91,24 @@ export class Bus {
     return () => this.#reconnectListeners.delete(listener);
   }
 
-  async #request(subject: string, request: RequestEnvelope): Promise<unknown> {
+  async #request(
+    { subject, longMs }: Operation,
+    request: RequestEnvelope,
+    signal?: AbortSignal,
+  ): Promise<unknown> {
     const payload = await this.bodies.pack(request);
     for (;;) {
       const timeout = Math.max(request.deadlineMs - Date.now(), 1);
       try {
-        const reply = await this.nats.request(subject, payload, { timeout });
+        const reply = await (longMs
+          ? this.#long.send(subject, payload, { silenceMs: timeout, signal })
+          : this.nats.request(subject, payload, { timeout }));
         return await this.bodies.unpack(reply.string());
       } catch (cause) {
+        signal?.throwIfAborted();
         // Nobody received it, so sending it again is safe, and rides out a service's restart.
-        const undelivered = cause instanceof RequestError && cause.isNoResponders();
+        const undelivered =
+          cause instanceof Undelivered || (cause instanceof RequestError && cause.isNoResponders());
         if (!undelivered || timeout <= RESTART_POLL_MS) {
           const [service] = subject.split('.');
           const message = `The ${service} service is not answering. Try again in a moment.`;

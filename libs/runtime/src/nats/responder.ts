@@ -1,19 +1,29 @@
 import type { Msg } from '@nats-io/transport-node';
 import { SpanKind } from '@opentelemetry/api';
-import { type Actor, AppError, type Call, clip, type Operation, parseInput } from '#libs/contracts';
+import {
+  type Actor,
+  AppError,
+  type Call,
+  clip,
+  type LongCall,
+  type Operation,
+  parseInput,
+} from '#libs/contracts';
 import type { Log } from '../log.ts';
 import { type Tracing, withTraceparent } from '../tracing.ts';
 import type { Bus } from './bus.ts';
 import { type ReplyEnvelope, requestEnvelope } from './envelope.ts';
+import type { LongCalls } from './long-calls.ts';
 
 /** An error can quote its input, and NATS refuses a reply that is too large by throwing. */
 const MAX_ERROR_LENGTH = 10_000;
 
 export type Edge = { service: string; bus: Bus; tracing: Tracing; log: Log };
+export type ServingEdge = Edge & { longCalls: LongCalls };
 export type Handler = (call: Omit<Call, 'actor'> & { actor?: Actor }) => Promise<unknown>;
 
 /** Answers one request. Never rejects: a fault becomes an error reply, and is logged here. */
-export async function respond(edge: Edge, operation: Operation, handler: Handler, msg: Msg) {
+export async function respond(edge: ServingEdge, operation: Operation, handler: Handler, msg: Msg) {
   const { bodies } = edge.bus;
   const reply = await handle(edge, operation, handler, msg)
     .then((output) => bodies.pack({ output } satisfies ReplyEnvelope))
@@ -21,15 +31,17 @@ export async function respond(edge: Edge, operation: Operation, handler: Handler
   if (!edge.bus.nats.isClosed()) msg.respond(reply);
 }
 
-async function handle(edge: Edge, operation: Operation, handler: Handler, msg: Msg) {
+async function handle(edge: ServingEdge, operation: Operation, handler: Handler, msg: Msg) {
   const request = requestEnvelope.parse(await edge.bus.bodies.unpack(msg.string()));
   const { actor, key, traceparent } = request;
   if (request.deadlineMs < Date.now()) {
     throw new AppError('UNAVAILABLE', `The ${edge.service} service is too busy. Try again.`);
   }
   if (!actor && !operation.anonymous) throw new AppError('UNAUTHENTICATED', 'Sign in first.');
-  const work = async () =>
-    handler({ operation, actor, key, input: parseInput(operation.input, request.input) });
+  const answer = async (long?: LongCall) =>
+    handler({ operation, actor, key, input: parseInput(operation.input, request.input), ...long });
+  const { longMs } = operation;
+  const work = () => (longMs ? edge.longCalls.run({ msg, actor, longMs }, answer) : answer());
   return withTraceparent(traceparent, () =>
     traceparent ? edge.tracing.span(operation.subject, { kind: SpanKind.SERVER }, work) : work(),
   );

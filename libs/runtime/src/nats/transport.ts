@@ -4,21 +4,22 @@ import { type CustomTransportStrategy, Server } from '@nestjs/microservices';
 import { isObservable, lastValueFrom } from 'rxjs';
 import { type Route, type RoutedHandler, routeOf } from '../handlers.ts';
 import { DurableConsumer } from './durable-consumer.ts';
-import { type Edge, respond } from './responder.ts';
+import { LongCalls } from './long-calls.ts';
+import { type Edge, respond, type ServingEdge } from './responder.ts';
 
 /**
  * Serves a Nest application's `@Handle` and `@Consume` methods on the service's one connection.
  * Nest's own NATS transport has no JetStream, deadlines or large bodies.
  */
 export class NatsTransport extends Server implements CustomTransportStrategy {
-  readonly #edge: Edge;
+  readonly #edge: ServingEdge;
   readonly #subscriptions: Subscription[] = [];
   readonly #consumers: DurableConsumer[] = [];
   readonly #inFlight = new Set<Promise<void>>();
 
   constructor(edge: Edge) {
     super();
-    this.#edge = edge;
+    this.#edge = { ...edge, longCalls: new LongCalls(edge.bus) };
   }
 
   listen(ready: (error?: unknown) => void): void {
@@ -50,6 +51,7 @@ export class NatsTransport extends Server implements CustomTransportStrategy {
   async close(): Promise<void> {
     for (const consumer of this.#consumers) consumer.stop();
     await Promise.allSettled(this.#subscriptions.map((subscription) => subscription.drain()));
+    this.#edge.longCalls.close();
     await Promise.all(this.#inFlight);
   }
 

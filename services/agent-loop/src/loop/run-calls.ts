@@ -14,8 +14,8 @@ import { ownTools, resultPage, resultPageLength } from './own-tools.ts';
 import type { Loop } from './ports.ts';
 import { parseArguments, unwrapCall } from './tool-calls.ts';
 
-/** Long enough for a service to be restarted. */
-const DISPATCH_PATIENCE_MS = 45_000;
+/** From the first failure. Long enough for a service to be restarted. */
+const DISPATCH_PATIENCE_MS = 35_000;
 
 /**
  * Runs the open calls of the latest reply. Reads go at once. Writes go in the order given, so that
@@ -118,13 +118,14 @@ async function stepFor(loop: Loop, place: CallPlace, call: ToolCall): Promise<St
 
 /** The gate makes a repeat safe, so a call is sent until it is answered. */
 async function dispatch(loop: Loop, place: CallPlace, name: string, input: unknown) {
-  const giveUpAt = loop.clock.now() + DISPATCH_PATIENCE_MS;
+  let giveUpAt = Infinity;
   for (let pauseMs = 250; loop.clock.now() < giveUpAt; pauseMs *= 2) {
     loop.signal.throwIfAborted();
     try {
       return await loop.tools.dispatch(place, name, input);
     } catch (error) {
       if (!hasCode(error, 'UNAVAILABLE')) throw error;
+      giveUpAt = Math.min(giveUpAt, loop.clock.now() + DISPATCH_PATIENCE_MS);
       await loop.clock.sleep(Math.min(pauseMs, 4000), loop.signal);
     }
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Actor, closeRun, withdrawApprovals } from '#libs/contracts';
+import { type Actor, closeRun, runStopped, withdrawApprovals } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
 import { lockConversation } from '../conversations/conversation-access.ts';
 import { Db, sqlIn, type Tx } from '../db.ts';
@@ -57,6 +57,7 @@ export class RunControl {
       return;
     // For a worker that claimed it in between.
     this.bus.signal(runWorkerLine, run.id, 'stop');
+    this.bus.signal(runStopped, run.id, { runId: run.id, fence: Number.MAX_SAFE_INTEGER });
     await Promise.all([
       this.bus.call(closeRun, { runId: run.id }, { actor }),
       this.bus.call(withdrawApprovals, { runId: run.id }, { actor }),

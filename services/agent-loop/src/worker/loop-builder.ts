@@ -54,7 +54,7 @@ export class LoopBuilder {
     const { run, signal } = holding;
     const { actor, routes, people, timeZone } = briefing;
     const tools = toolsFor(
-      { run, actor, log, bus: this.bus, sql: this.postgres },
+      { run, actor, log, bus: this.bus, sql: this.postgres, signal },
       briefing.allTools,
     );
     const setup = buildSetup(run, [...tools.offered.values()]);

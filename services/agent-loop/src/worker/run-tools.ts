@@ -1,15 +1,22 @@
-import { dispatchTool, type ToolInfo, withdrawApprovals } from '#libs/contracts';
+import { dispatchTool, runStopped, type ToolInfo, withdrawApprovals } from '#libs/contracts';
 import type { Bus } from '#libs/runtime';
 import type { Sql } from '../db.ts';
 import { readWholeResult } from '../log/step-store.ts';
-import type { RunLog, Tools } from '../loop/ports.ts';
+import { type RunLog, RunProblem, type Tools } from '../loop/ports.ts';
 import type { RunActor } from '../runs/run-access.ts';
 import type { ClaimedRun } from './claims.ts';
 
-export type ToolParts = { run: ClaimedRun; actor: RunActor; log: RunLog; bus: Bus; sql: Sql };
+export type ToolParts = {
+  run: ClaimedRun;
+  actor: RunActor;
+  log: RunLog;
+  bus: Bus;
+  sql: Sql;
+  signal: AbortSignal;
+};
 
 /** The loop's way to the tools service, limited to the agent's tools and acting for its person. */
-export function toolsFor({ run, actor, log, bus, sql }: ToolParts, all: ToolInfo[]): Tools {
+export function toolsFor({ run, actor, log, bus, sql, signal }: ToolParts, all: ToolInfo[]): Tools {
   const offered = all.filter(({ name }) => run.allTools || run.tools.includes(name));
   return {
     offered: new Map(offered.map((tool) => [tool.name, tool])),
@@ -17,11 +24,16 @@ export function toolsFor({ run, actor, log, bus, sql }: ToolParts, all: ToolInfo
       await log.stillHeld();
       const toolCallId = `${round}.${call}`;
       const caller = { ...actor, run: { ...actor.run, toolCallId } };
-      return bus.call(
-        dispatchTool,
-        { name, input },
-        { actor: caller, key: `${run.id}:${toolCallId}` },
-      );
+      const key = `${run.id}:${toolCallId}`;
+      try {
+        return await bus.call(dispatchTool, { name, input }, { actor: caller, key, signal });
+      } catch (error) {
+        // A run that only passes to another worker leaves its call going, for that one to collect.
+        if (error instanceof RunProblem) {
+          bus.signal(runStopped, run.id, { runId: run.id, fence: run.fence });
+        }
+        throw error;
+      }
     },
     async withdrawApprovals() {
       await bus.call(withdrawApprovals, { runId: run.id }, { actor });

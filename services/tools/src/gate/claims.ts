@@ -8,9 +8,7 @@ import { requestOf, requireSameRequest, type ToolCall } from './tool-call.ts';
 const RENEW_MS = 1000;
 /** An attempt that has not been renewed for this long died with its process. */
 const SILENCE_MS = 5000;
-const POLL_MS = 100;
-/** Longer than the silence, and shorter than a dispatch's deadline. */
-const WAIT_MS = 10_000;
+const MAX_POLL_MS = 500;
 const KEEP_DAYS = 30;
 const THIS_CLAIM = 'team_id = $1 AND user_id = $2 AND key = $3';
 
@@ -53,7 +51,7 @@ export class Claims implements OnApplicationBootstrap {
   }
 
   private async awaitOutcome(call: ToolCall, claim: string[]): Promise<Dispatched> {
-    for (const deadline = Date.now() + WAIT_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+    for (let pauseMs = 50; !this.chores.signal.aborted; pauseMs *= 2) {
       const [first] = await this.postgres.query<{
         request: string;
         outcome: unknown;
@@ -66,6 +64,7 @@ export class Claims implements OnApplicationBootstrap {
       if (first) requireSameRequest(first, call);
       if (first?.outcome) return dispatched.parse(first.outcome);
       if (!first || first.dead) return { status: 'unknown' };
+      await sleep(Math.min(pauseMs, MAX_POLL_MS));
     }
     throw new AppError('UNAVAILABLE', 'The call is still under way. Send it again for its result.');
   }

@@ -44,12 +44,10 @@ export class ConversationImporter implements Importer {
       // An empty conversation takes one call too.
       for (let at = 0; at === 0 || at < messages.length; at += MAX_IMPORTED_MESSAGES) {
         await job.progress(done, total);
-        const batch = messages
-          .slice(at, at + MAX_IMPORTED_MESSAGES)
-          .map((message, index) => ({
-            ...message,
-            id: job.idFor(conversationId, `${at + index}`),
-          }));
+        const batch = messages.slice(at, at + MAX_IMPORTED_MESSAGES).map((message, index) => ({
+          ...message,
+          id: job.idFor(conversationId, `${at + index}`),
+        }));
         await this.bus.call(importMessages, { conversationId, title, messages: batch }, { actor });
         job.created(conversationId);
         done += batch.length;

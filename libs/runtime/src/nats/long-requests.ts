@@ -1,0 +1,45 @@
+import { createInbox, type Msg, type NatsConnection } from '@nats-io/transport-node';
+
+const NO_RESPONDERS = 503;
+
+/** Nobody received the request. */
+export class Undelivered extends Error {}
+
+type Patience = { silenceMs: number; signal: AbortSignal | undefined };
+
+/** Requests whose owner sends empty messages until it has the answer, to show that it is alive. */
+export class LongRequests {
+  readonly #nats: NatsConnection;
+  readonly #inbox = createInbox();
+  readonly #waiting = new Map<string, (msg: Msg | undefined) => void>();
+  #count = 0;
+
+  constructor(nats: NatsConnection) {
+    this.#nats = nats;
+    nats.subscribe(`${this.#inbox}.*`, {
+      callback: (error, msg) => {
+        if (!error) this.#waiting.get(msg.subject)?.(msg);
+      },
+    });
+    void nats.closed().then(() => this.#waiting.forEach((hear) => hear(undefined)));
+  }
+
+  /** `signal` is looked at only on a heartbeat, so a quick call is never left half known. */
+  send(subject: string, payload: string | Uint8Array, { silenceMs, signal }: Patience) {
+    const reply = `${this.#inbox}.${this.#count++}`;
+    return new Promise<Msg>((resolve, reject) => {
+      this.#nats.publish(subject, payload, { reply });
+      const hear = (msg: Msg | undefined) => {
+        const undelivered = msg?.headers?.code === NO_RESPONDERS;
+        const beat = msg?.data.length === 0 && !undelivered;
+        if (beat && !signal?.aborted) return void silence.refresh();
+        clearTimeout(silence);
+        this.#waiting.delete(reply);
+        if (undelivered) return reject(new Undelivered());
+        return msg && !beat ? resolve(msg) : reject(new Error('No answer came.'));
+      };
+      const silence = setTimeout(() => hear(undefined), silenceMs);
+      this.#waiting.set(reply, hear);
+    });
+  }
+}
