@@ -179,7 +179,7 @@ const screens = [
   createRoute({
     getParentRoute: () => app,
     path: 'loopscope/$runId',
-    validateSearch: searchOf('span', 'call'),
+    validateSearch: searchOf('span', 'round', 'call'),
     component: lazy(() => import('./loopscope/trace-page.tsx'), 'TracePage'),
   }),
   screen(

@@ -2,7 +2,7 @@ import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { Activity } from 'lucide-react';
 import { useCallback } from 'react';
 import { query } from '../api/client.ts';
-import { AskAgentButton, PageHeader } from '../frame/page.tsx';
+import { AskAgentButton } from '../frame/page.tsx';
 import { RunsDocument, type RunRowFragment, type RunStatus } from '../generated/graphql.ts';
 import { formatRecent } from '../i18n/format.ts';
 import { usePages } from '../live/use-load.ts';
@@ -13,6 +13,7 @@ import { optionsOf, Select } from '../ui/fields.tsx';
 import { EmptyState, Loaded } from '../ui/states.tsx';
 import { common } from '../ui/strings.ts';
 import { VirtualList } from '../ui/virtual-list.tsx';
+import { LoopscopePage } from './loopscope-page.tsx';
 import { runDuration, StatusBadge } from './run-facts.tsx';
 import { t } from './strings.ts';
 
@@ -119,8 +120,8 @@ export function RunsPage() {
   const status = statuses.find((known) => known === search.status);
   const options = [{ value: '', label: t('allRuns') }, ...optionsOf(statuses, t)];
   return (
-    <>
-      <PageHeader title={common('loopscope')}>
+    <LoopscopePage
+      actions={
         <Select
           quiet
           aria-label={t('status')}
@@ -128,8 +129,9 @@ export function RunsPage() {
           value={status ?? ''}
           onChange={(value) => void navigate({ search: { ...search, status: value || undefined } })}
         />
-      </PageHeader>
+      }
+    >
       <RunList key={status} status={status} />
-    </>
+    </LoopscopePage>
   );
 }

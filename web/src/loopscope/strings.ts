@@ -7,6 +7,7 @@ export const t = defineStrings('loopscope', {
   DONE: ['Done', '已完成'],
   FAILED: ['Failed', '失败'],
   CANCELLED: ['Stopped', '已停止'],
+  runs: ['Runs', '运行'],
   status: ['Status', '状态'],
   allRuns: ['All runs', '全部运行'],
   request: ['Request', '请求'],

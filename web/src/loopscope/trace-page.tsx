@@ -18,6 +18,7 @@ import { buttonClass } from '../ui/button.tsx';
 import { useKeys } from '../ui/keys.ts';
 import { EmptyState, Loaded, NoAccess } from '../ui/states.tsx';
 import { Facts, runDuration, StatusBadge } from './run-facts.tsx';
+import { runActions, runPanels } from './run-slots.ts';
 import { SpanDetails } from './span-details.tsx';
 import { t } from './strings.ts';
 import { Waterfall } from './waterfall.tsx';
@@ -75,6 +76,9 @@ function Summary({ run }: { run: Run }) {
         ]}
       />
       {run.problemCode && <ProblemNotice problemCode={run.problemCode} problem={run.problem} />}
+      {runPanels.map((Panel, index) => (
+        <Panel key={index} run={run} />
+      ))}
     </div>
   );
 }
@@ -83,10 +87,14 @@ function Trace({ run }: { run: Run }) {
   const search = useSearch({ from: '/app/loopscope/$runId' });
   const navigate = useNavigate({ from: '/loopscope/$runId' });
   const select = (span?: string) =>
-    void navigate({ search: { ...search, span, call: undefined }, replace: true });
-  const span = run.spans.find(
-    ({ id, round, call }) => id === search.span || `${round}.${call}` === search.call,
-  );
+    void navigate({
+      search: { ...search, span, round: undefined, call: undefined },
+      replace: true,
+    });
+  const span =
+    run.spans.find(
+      ({ id, round, call }) => id === search.span || `${round}.${call}` === search.call,
+    ) ?? run.spans.findLast(({ round, call }) => call === null && `${round}` === search.round);
   useKeys({ Escape: Boolean(span) && (() => select()) });
   return (
     <div className="flex min-h-0 flex-1">
@@ -140,6 +148,7 @@ export function TracePage() {
             {t('openChat')}
           </Link>
         )}
+        {run?.stepsVisible && runActions.map((Action, index) => <Action key={index} run={run} />)}
         {run && canEdit && <UndoRunButton run={run} className={buttonClass()} />}
       </PageHeader>
       <Loaded result={result}>
