@@ -10,5 +10,6 @@ export * from './mentions.ts';
 export * from './operation.ts';
 export * from './pages.ts';
 export * from './plain-schema.ts';
+export * from './sandboxd/index.ts';
 export * from './tools/index.ts';
 export * from './workspace/index.ts';

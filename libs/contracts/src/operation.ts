@@ -4,7 +4,8 @@ import { AppError, notFound } from './errors.ts';
 import { plainWording } from './plain-wording.ts';
 
 export const serviceNames = ['workspace', 'tools', 'agent-loop', 'loopscope', 'memory'] as const;
-export type ServiceName = (typeof serviceNames)[number];
+/** sandboxd has no database, and Rookery is ready without it. */
+export type ServiceName = (typeof serviceNames)[number] | 'sandboxd';
 
 export const toolEffect = z.enum(['READ', 'WRITE', 'DESTRUCTIVE']);
 

@@ -1,0 +1,3 @@
+export * from './files.ts';
+export * from './processes.ts';
+export * from './sandboxes.ts';

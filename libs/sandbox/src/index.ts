@@ -1,0 +1,2 @@
+export { type CommandResult, type RunOptions, Sandbox } from './sandbox.ts';
+export { type ProcessEvent, SandboxProcess } from './sandbox-process.ts';
