@@ -1,5 +1,6 @@
 import { type Actor, AppError, notFound, requireRole } from '#libs/contracts';
 import type { Work } from '../changes/items.ts';
+import { wasPrivateSince } from '../changes/history.ts';
 import { Prisma } from '../generated/client.ts';
 import { PROJECT, type ProjectRow } from './rows.ts';
 
@@ -9,6 +10,10 @@ type Reach = { inTrash?: boolean };
 export function readersOf({ userId, audience }: Actor): string[] {
   return [...new Set([userId, ...(audience?.kind === 'people' ? audience.userIds : [])])];
 }
+
+/** Only the actor reads what it is told. */
+export const isAlone = (actor: Actor) =>
+  actor.audience?.kind !== 'team' && readersOf(actor).length === 1;
 
 /** Several people read what the actor is told, but not the whole team. */
 export const isInGroup = (actor: Actor) =>
@@ -41,6 +46,17 @@ export function maySee(actor: Actor, { inTrash = false }: Reach = {}): Prisma.Sq
 export function seesProject(actor: Actor, column: string): Prisma.Sql {
   return Prisma.sql`EXISTS (SELECT FROM workspace.projects p
     WHERE p.id = ${Prisma.raw(column)} AND ${maySee(actor, { inTrash: true })})`;
+}
+
+/**
+ * A condition on a record `h`, made in the project with this id. Its members read all of its past,
+ * and the rest of the team only what was done since it was last private.
+ */
+export function sawProjectSince(actor: Actor, id = 'h.scope_id'): Prisma.Sql {
+  const mayBeMembers = actor.audience?.kind !== 'team';
+  return Prisma.sql`EXISTS (SELECT FROM workspace.projects p WHERE p.id = ${Prisma.raw(id)}
+    AND ((${mayBeMembers} AND p.member_ids @> ${readersOf(actor)}::uuid[])
+      OR (p.visibility = 'TEAM' AND NOT ${wasPrivateSince('p.id')})))`;
 }
 
 const projectOf = {

@@ -3,7 +3,7 @@ import { newId, type RawSql } from '#libs/storage';
 import type { Item, Kind } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
 import { Prisma } from '../generated/client.ts';
-import { maySee, seesProject } from './access.ts';
+import { maySee, sawProjectSince, seesProject } from './access.ts';
 import { openColumnIds } from './board-rules.ts';
 import { instant } from './rows.ts';
 
@@ -57,6 +57,7 @@ export const commentKind: Kind<CommentRow> = {
   labelOf: (comment) => clip(comment.body, LABEL_LENGTH),
   scopeOf: (comment) => comment.projectId,
   visible: (actor) => seesProject(actor, 'i.project_id'),
+  history: sawProjectSince,
   editable: (actor) => Prisma.sql`i.user_id = ${actor.userId}::uuid OR ${hasRole(actor, 'ADMIN')}`,
   settle: (work, { projectId }) => openColumnIds(work, projectId).then(() => ({})),
   // Nobody records who has read a comment, so any may have been seen.

@@ -1,6 +1,6 @@
 import type { Kind } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
-import { seesProject } from './access.ts';
+import { sawProjectSince, seesProject } from './access.ts';
 import { settleCard, settleColumn, settleProject } from './board-rules.ts';
 import { dropCardNumbers } from './card-numbers.ts';
 import { CARD, type CardRow, COLUMN, type ColumnRow, PROJECT, type ProjectRow } from './rows.ts';
@@ -22,6 +22,7 @@ export const projectKind: Kind<ProjectRow> = {
   },
   settle: settleProject,
   visible: (actor) => seesProject(actor, 'i.id'),
+  history: sawProjectSince,
   sawBefore: ({ visibility, memberIds }, { userId }) =>
     visibility?.before === 'TEAM' || [memberIds?.before].flat().includes(userId),
   load: (db, ids) => db.$queryRaw<ProjectRow[]>`
@@ -57,6 +58,7 @@ export const columnKind: Kind<ColumnRow> = {
       ORDER BY l.deleted_at IS NOT NULL, l.position, l.id LIMIT 1)
     WHERE c.column_id = ANY(${ids}::uuid[])`,
   visible: (actor) => seesProject(actor, 'i.project_id'),
+  history: sawProjectSince,
   load: (db, ids) => db.$queryRaw<ColumnRow[]>`
     SELECT ${COLUMN} FROM workspace.columns l WHERE l.id = ANY(${ids}::uuid[])`,
   put: ({ tx }, columns) => tx.$executeRaw`
@@ -90,6 +92,7 @@ export const cardKind: Kind<CardRow> = {
   scopeOf: (card) => card.projectId,
   settle: settleCard,
   visible: (actor) => seesProject(actor, 'i.project_id'),
+  history: sawProjectSince,
   refersTo: (card) => idsIn(card.description),
   load: (db, ids) => db.$queryRaw<CardRow[]>`
     SELECT ${CARD} FROM workspace.cards c JOIN workspace.projects p ON p.id = c.project_id

@@ -1,5 +1,6 @@
 import { type Actor, hasRole, notFound } from '#libs/contracts';
-import { readersOf } from '../boards/access.ts';
+import { isAlone, readersOf } from '../boards/access.ts';
+import { changesSince, wasPrivateSince } from '../changes/history.ts';
 import type { Work } from '../changes/items.ts';
 import { Prisma } from '../generated/client.ts';
 
@@ -33,6 +34,31 @@ export const managesCalendar = (actor: Actor) =>
 /** Applies a condition on `k` to the calendar that a column names. */
 export const ofCalendar = (column: string, condition: Prisma.Sql) =>
   Prisma.sql`EXISTS (SELECT FROM workspace.calendars k WHERE k.id = ${Prisma.raw(column)} AND ${condition})`;
+
+/** A condition on a record `h`: the audience has seen the calendar with this id ever since. */
+export const sawCalendarSince = (actor: Actor, id = 'h.entity_id') =>
+  ofCalendar(
+    id,
+    Prisma.sql`((k.owner_id = ${actor.userId}::uuid AND ${isAlone(actor)})
+      OR (k.visibility = 'TEAM' AND NOT ${wasPrivateSince('k.id')}))`,
+  );
+
+/** A condition on an event's record `h`: ever since, the audience has seen its calendars or attended. */
+export function sawEventSince(actor: Actor): Prisma.Sql {
+  const later = changesSince('h.entity_id');
+  const readers = readersOf(actor);
+  return Prisma.sql`(NOT EXISTS (
+      SELECT FROM (
+        SELECT calendar_id AS id FROM workspace.events WHERE id = h.entity_id
+        UNION SELECT (fields #>> '{calendarId,before}')::uuid FROM ${later} later) held
+      WHERE held.id IS NOT NULL AND NOT ${sawCalendarSince(actor, 'held.id')})
+    OR (${actor.audience?.kind !== 'team'} AND NOT EXISTS (
+      SELECT FROM workspace.events i JOIN workspace.calendars k ON k.id = i.calendar_id, LATERAL (
+        SELECT to_jsonb(i.attendee_ids) AS ids
+        UNION SELECT fields #> '{attendeeIds,before}' FROM ${later} later WHERE action <> 'CREATED') invited
+      WHERE i.id = h.entity_id
+        AND NOT (invited.ids || to_jsonb(k.owner_id)) @> ${JSON.stringify(readers)}::text::jsonb)))`;
+}
 
 /** Keeps a calendar that the actor sees as it is until the transaction ends. */
 export async function holdCalendar({ tx, actor }: Work, id: string): Promise<void> {

@@ -7,6 +7,8 @@ import {
   holdCalendar,
   managesCalendar,
   ofCalendar,
+  sawCalendarSince,
+  sawEventSince,
   seesCalendar,
   seesEvent,
   writesCalendar,
@@ -63,6 +65,7 @@ export const calendarKind: Kind<CalendarRow> = {
   labelOf: (calendar) => calendar.name,
   scopeOf: () => null,
   visible: (actor) => ofCalendar('i.id', seesCalendar(actor)),
+  history: sawCalendarSince,
   editable: managesCalendar,
   load: (db, ids) => db.$queryRaw<CalendarRow[]>`
     SELECT ${CALENDAR} FROM workspace.calendars k WHERE k.id = ANY(${ids}::uuid[])`,
@@ -148,6 +151,7 @@ export const eventKind: Kind<EventRow> = {
   labelOf: (event) => event.title,
   scopeOf: () => null,
   visible: (actor) => ofCalendar('i.calendar_id', seesEvent(actor)),
+  history: sawEventSince,
   editable: (actor) => ofCalendar('i.calendar_id', writesCalendar(actor)),
   isOwnPart: ({ userId }, event, { replies = event.replies, ...others }) =>
     Object.keys(others).length === 0 &&

@@ -4,7 +4,7 @@ import { lockBoard } from '../boards/access.ts';
 import { instant } from '../boards/rows.ts';
 import type { Item, Kind } from '../changes/items.ts';
 import { idsIn } from '../changes/references.ts';
-import { seesPlace } from '../files/access.ts';
+import { sawPlacesSince, seesPlace } from '../files/access.ts';
 import { Prisma } from '../generated/client.ts';
 
 const LABEL_LENGTH = 80;
@@ -52,6 +52,7 @@ export const canvasKind: Kind<CanvasRow> = {
   labelOf: (canvas) => canvas.name,
   scopeOf: (canvas) => canvas.projectId,
   visible: seesPlace,
+  history: (actor) => sawPlacesSince(actor, 'canvases'),
   async settle(work, { projectId }, previous) {
     if (projectId && projectId !== previous.projectId) await lockBoard(work, 'project', projectId);
     return {};
@@ -66,17 +67,21 @@ export const canvasKind: Kind<CanvasRow> = {
       name = excluded.name, version = excluded.version, deleted_at = excluded.deleted_at`,
 };
 
-const piece = {
-  part: true,
-  scopeOf: () => null,
-  visible: (actor: Actor) => canvasMeets(seesPlace(actor)),
-} as const;
+function pieceIn(table: string) {
+  const canvasId = `(SELECT canvas_id FROM workspace.${table} WHERE id = h.entity_id)`;
+  return {
+    table,
+    part: true,
+    scopeOf: () => null,
+    visible: (actor: Actor) => canvasMeets(seesPlace(actor)),
+    history: (actor: Actor) => sawPlacesSince(actor, 'canvases', canvasId),
+  } as const;
+}
 
 /** A node never takes its item's title, which some who see the canvas may not see. */
 export const nodeKind: Kind<NodeRow> = {
-  ...piece,
+  ...pieceIn('canvas_nodes'),
   entityType: 'CANVAS_NODE',
-  table: 'canvas_nodes',
   label: `COALESCE(NULLIF(left(i.text, ${LABEL_LENGTH}), ''), '▢')`,
   within: ['canvas_id'],
   logged: ['type', 'text', 'itemId', 'color', 'x', 'y', 'width', 'height'],
@@ -99,9 +104,8 @@ export const nodeKind: Kind<NodeRow> = {
 
 /** It lies within both of its ends, so it goes when either does. */
 export const edgeKind: Kind<EdgeRow> = {
-  ...piece,
+  ...pieceIn('canvas_edges'),
   entityType: 'CANVAS_EDGE',
-  table: 'canvas_edges',
   label: `COALESCE(NULLIF(left(i.label, ${LABEL_LENGTH}), ''), '→')`,
   within: ['canvas_id', 'from_id', 'to_id'],
   logged: ['label', 'color', 'fromSide', 'toSide', 'fromEnd', 'toEnd'],

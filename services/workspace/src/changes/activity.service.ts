@@ -9,6 +9,7 @@ import {
   storable,
   toPage,
 } from '#libs/contracts';
+import { isAlone } from '../boards/access.ts';
 import { Db } from '../db.ts';
 import { Prisma } from '../generated/client.ts';
 import { RECORD, type StoredChange, toChange } from './records.ts';
@@ -43,6 +44,7 @@ export class ActivityService {
     const [head] = await this.kinds.heads(this.db, actor, [id]);
     if (!head) throw notFound('item');
     const readable = this.kinds.all([head.type])[0]?.history?.(actor);
+    const own = Prisma.sql`(h.user_id = ${actor.userId}::uuid AND ${isAlone(actor)})`;
     const links = await this.db.$queryRaw<{ id: string }[]>`${this.kinds.headsSql(
       actor,
       this.kinds.all(['LINK']),
@@ -51,7 +53,7 @@ export class ActivityService {
     const ids = field ? [id] : [id, ...links.map((link) => link.id)];
     const matching = Prisma.sql`
       h.entity_id = ANY(${ids}::uuid[]) AND (NOT h.incidental OR h.action = 'CREATED')
-      ${readable ? Prisma.sql`AND (h.entity_id <> ${id}::uuid OR ${readable})` : Prisma.empty}
+      ${readable ? Prisma.sql`AND (h.entity_id <> ${id}::uuid OR ${own} OR ${readable})` : Prisma.empty}
       ${field ? Prisma.sql`AND jsonb_exists(h.fields, ${field})` : Prisma.empty}`;
     const after = readCursor(input.after, z.int());
     const [rows, [total]] = await Promise.all([

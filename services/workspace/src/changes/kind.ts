@@ -44,7 +44,7 @@ export type Kind<T extends Item, Field extends string = keyof T & string> = {
   scopeOf(item: T): string | null;
   /** A condition on `i`: it is of the actor's team, and the whole audience may see it. Ignore the trash. */
   visible(actor: Actor): Prisma.Sql;
-  /** A further condition, on a change record `h`, for reading it in the item's activity. */
+  /** A condition on someone else's change record `h`: the audience has seen the item ever since. */
   history?(actor: Actor): Prisma.Sql;
   /** A further condition for changing it. Without one, any member who sees it may. */
   editable?(actor: Actor): Prisma.Sql;

@@ -1,12 +1,9 @@
 import type { Actor } from '#libs/contracts';
-import { readersOf, seesProject } from '../boards/access.ts';
+import { isAlone, readersOf, sawProjectSince, seesProject } from '../boards/access.ts';
+import { changesSince } from '../changes/history.ts';
 import type { AnyKind } from '../changes/kind.ts';
 import { type Kinds, tableOf } from '../changes/kinds.ts';
 import { Prisma } from '../generated/client.ts';
-
-export function isAlone(actor: Actor): boolean {
-  return actor.audience?.kind !== 'team' && readersOf(actor).length === 1;
-}
 
 function inTeam({ teamId, userId }: Actor): Prisma.Sql {
   return Prisma.sql`i.team_id = ${teamId}::uuid AND EXISTS (
@@ -19,6 +16,17 @@ export function seesPlace(actor: Actor): Prisma.Sql {
     WHEN i.owner_id IS NOT NULL THEN i.owner_id = ${actor.userId}::uuid AND ${isAlone(actor)}
     WHEN i.project_id IS NOT NULL THEN ${seesProject(actor, 'i.project_id')}
     ELSE true END)`;
+}
+
+/** A condition on a record `h`: the audience sees each place that this row has been kept in since. */
+export function sawPlacesSince(actor: Actor, table: string, id = 'h.entity_id'): Prisma.Sql {
+  return Prisma.sql`NOT EXISTS (
+    SELECT FROM (
+      SELECT owner_id, project_id FROM workspace.${Prisma.raw(table)} WHERE id = ${Prisma.raw(id)}
+      UNION SELECT (fields #>> '{ownerId,before}')::uuid, (fields #>> '{projectId,before}')::uuid
+      FROM ${changesSince(id)} later) place
+    WHERE (place.owner_id IS NOT NULL AND NOT (place.owner_id = ${actor.userId}::uuid AND ${isAlone(actor)}))
+      OR (place.project_id IS NOT NULL AND NOT ${sawProjectSince(actor, 'place.project_id')}))`;
 }
 
 /** Those who only read a file through a conversation or an attachment cannot change it. */

@@ -3,7 +3,7 @@ import type { Actor } from '#libs/contracts';
 import type { Kind, Work } from '../changes/kind.ts';
 import { Kinds } from '../changes/kinds.ts';
 import { Prisma } from '../generated/client.ts';
-import { holderMeets, mayChange, mayRead, seesPlace } from './access.ts';
+import { holderMeets, mayChange, mayRead, sawPlacesSince, seesPlace } from './access.ts';
 import { BlobLedger } from './blob-ledger.ts';
 import { checkFolderMove, checkOpen, findOpenPlace, lockFiles } from './places.ts';
 import {
@@ -36,6 +36,7 @@ export class FileKinds {
     table: 'folders',
     logged: ['name', ...PLACING],
     visible: seesPlace,
+    history: (actor) => sawPlacesSince(actor, 'folders'),
     load: (db, ids) => db.$queryRaw<FolderRow[]>`
       SELECT ${FOLDER_ROW} FROM workspace.folders i WHERE i.id = ANY(${ids}::uuid[])`,
     put: putFolders,
@@ -52,6 +53,7 @@ export class FileKinds {
     table: 'files',
     logged: ['name', 'contentId', ...PLACING],
     visible: (actor) => mayRead(actor, this.kinds),
+    history: (actor) => sawPlacesSince(actor, 'files'),
     load: (db, ids) => db.$queryRaw<FileRow[]>`
       SELECT ${FOLDER_ROW}, i.blob_key AS "contentId"
       FROM workspace.files i WHERE i.id = ANY(${ids}::uuid[])`,

@@ -1,7 +1,7 @@
 import { type Actor, AppError, id, notFound } from '#libs/contracts';
 import type { RawSql } from '#libs/storage';
-import { maySee, refuseInGroup, requireOpen } from '../boards/access.ts';
-import { isAlone, OUT_OF_TRASH, seesPlace } from './access.ts';
+import { maySee, isAlone, refuseInGroup, requireOpen } from '../boards/access.ts';
+import { OUT_OF_TRASH, seesPlace } from './access.ts';
 import type { Place } from './rows.ts';
 
 export const MAX_DEPTH = 50;

@@ -15,11 +15,10 @@ import {
 } from '#libs/contracts';
 import { HEAD_BYTES, isText, mediaTypeOf } from '#libs/documents';
 import { newId, type RawSql } from '#libs/storage';
-import { readersOf } from '../boards/access.ts';
+import { isAlone, readersOf } from '../boards/access.ts';
 import { createItems, reviseItem, type Work } from '../changes/items.ts';
 import { SqlWrites } from '../changes/workspace-writes.ts';
 import { Db } from '../db.ts';
-import { isAlone } from './access.ts';
 import { AttachmentsService } from './attachments.service.ts';
 import { BlobLedger, type Upload } from './blob-ledger.ts';
 import { lockFile, readOneBack } from './editing.ts';

@@ -1,6 +1,7 @@
 import type { Actor } from '#libs/contracts';
+import { isAlone } from '../boards/access.ts';
+import { changesSince, wasPrivateSince } from '../changes/history.ts';
 import { Prisma } from '../generated/client.ts';
-import { isAlone } from '../schedules/schedule-kind.ts';
 
 /** A query for the note `i` and each that it is inside, as `n`. */
 export const lineage = (select: Prisma.Sql) => Prisma.sql`(
@@ -33,11 +34,9 @@ export function seenSince(actor: Actor): Prisma.Sql {
       SELECT h.entity_id AS id
       UNION SELECT up.id FROM held, LATERAL (
         SELECT parent_id AS id FROM workspace.notes WHERE id = held.id
-        UNION SELECT (fields #>> '{parentId,before}')::uuid FROM workspace.changes
-        WHERE entity_id = held.id AND seq > h.seq) up
+        UNION SELECT (fields #>> '{parentId,before}')::uuid FROM ${changesSince('held.id')} later) up
       WHERE up.id IS NOT NULL)
     SELECT FROM held LEFT JOIN workspace.notes n USING (id)
     WHERE n.id IS NULL OR (NOT (n.user_id = ${actor.userId}::uuid AND ${isAlone(actor)})
-      AND (n.visibility = 'PRIVATE' OR EXISTS (SELECT FROM workspace.changes
-        WHERE entity_id = n.id AND seq > h.seq AND fields #>> '{visibility,before}' = 'PRIVATE')))))`;
+      AND (n.visibility = 'PRIVATE' OR ${wasPrivateSince('n.id')}))))`;
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Actor, AppError, type Schedule } from '#libs/contracts';
-import { readersOf } from '../boards/access.ts';
+import { isAlone } from '../boards/access.ts';
 import { instant } from '../boards/rows.ts';
 import type { Item, Kind, Work } from '../changes/items.ts';
 import { Prisma } from '../generated/client.ts';
@@ -17,10 +17,6 @@ export const SCHEDULE = Prisma.raw(`
   i.id, i.team_id AS "teamId", i.user_id AS "userId", i.title, i.prompt, i.timing, i.paused,
   i.agent_id AS "agentId", i.conversation_id AS "conversationId", i.follow_up AS "followUp",
   ${instant('i.next_at')} AS "nextAt", i.version, ${instant('i.deleted_at')} AS "deletedAt"`);
-
-export function isAlone(actor: Actor): boolean {
-  return actor.audience?.kind !== 'team' && readersOf(actor).length === 1;
-}
 
 export const scheduleKind: Kind<ScheduleRow> = {
   entityType: 'SCHEDULE',

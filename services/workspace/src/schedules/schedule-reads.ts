@@ -13,7 +13,8 @@ import {
 import { instant } from '../boards/rows.ts';
 import { Db } from '../db.ts';
 import { Prisma } from '../generated/client.ts';
-import { isAlone, SCHEDULE, scheduleKind, type ScheduleRow } from './schedule-kind.ts';
+import { isAlone } from '../boards/access.ts';
+import { SCHEDULE, scheduleKind, type ScheduleRow } from './schedule-kind.ts';
 import { nextTimes } from './timing.ts';
 
 const HISTORY_SIZE = 50;

@@ -14,13 +14,13 @@ import {
 } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
 import { type ChangeLog, newId } from '#libs/storage';
+import { isAlone } from '../boards/access.ts';
 import { createItems, reviseItem, type Work } from '../changes/items.ts';
 import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import { Db, type Tx } from '../db.ts';
 import { clock } from './clock.ts';
 import { recordFiring } from './firings.ts';
 import {
-  isAlone,
   SCHEDULE,
   scheduleBehind,
   scheduleKind,
