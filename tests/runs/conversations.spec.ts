@@ -85,6 +85,25 @@ it('lets a member leave, and its starter erase it with its steps', async () => {
   expect(await listed(owner)).toEqual([]);
 });
 
+it('stops streaming an answer to a member who leaves', async () => {
+  const { owner, fake } = await openStudio();
+  const member = await stack.invite(owner);
+  const { id } = await owner.mutate('createConversation', { title: 'Plans', userIds: [member.id] });
+  const stream = heldStream(['Before'], ['After']);
+  fake.script(say(stream.chunks));
+  const chat = new Chat(owner, id);
+  const runId = await chat.send('Go');
+  const follower = new Chat(member, id).follow(runId);
+  await eventually(() => expect(JSON.stringify(follower.events)).toContain('Before'));
+
+  await member.query('mutation ($id: ID!) { deleteConversation(id: $id) }', { id });
+  stream.release();
+
+  await expectCode(follower.ended, 'NOT_FOUND');
+  expect(JSON.stringify(follower.events)).not.toContain('After');
+  expect((await chat.ended(runId)).answer).toBe('BeforeAfter');
+});
+
 it("refuses another team's people, agents and models", async () => {
   const [{ owner }, other] = [await openStudio(), await openStudio()];
   const agent = await other.owner.mutate('createAgent', { handle: 'theirs', instructions: '' });

@@ -16,6 +16,7 @@ function refetch(include: 'active' | string[]): void {
   client.refetchQueries({ include }).catch(() => undefined);
 }
 
+/** With an empty id, every chat on show. */
 export function refreshChat(id: string): void {
   refresh('chats', 'runs', `chat:${id}`);
 }
@@ -50,8 +51,7 @@ export function useLiveUpdates(): void {
         ConversationEventsDocument,
         {},
         {
-          onData: ({ conversationEvents: { conversationId } }) =>
-            conversationId ? refreshChat(conversationId) : refresh(),
+          onData: ({ conversationEvents: { conversationId } }) => refreshChat(conversationId ?? ''),
         },
       ),
     [],

@@ -9,10 +9,11 @@ export interface Loading<Data> {
 
 const loads = new Set<{ topic: string; run: () => Promise<void> }>();
 
-/** Reads again what is on show under these topics, or under all of them if none is named. `a/b` is under `a`. */
+/** Reads again what is on show under these topics, or under all of them if none is named. `a/b` is under `a`, and `a:1` under `a:`. */
 export function refresh(...topics: string[]): void {
   for (const load of loads) {
-    const isUnder = (topic: string) => load.topic === topic || load.topic.startsWith(`${topic}/`);
+    const isUnder = (topic: string) =>
+      load.topic === topic || load.topic.startsWith(topic.endsWith(':') ? topic : `${topic}/`);
     if (topics.length === 0 || topics.some(isUnder)) void load.run();
   }
 }

@@ -150,7 +150,7 @@ export class ConversationsService {
     const leaving = row.ownerId !== userId;
     await this.runs.stopAll(actor, { conversationId: id, ...(leaving && { userId }) });
     await this.reports.flush(id);
-    if (leaving) await this.db.member.deleteMany({ where: { conversationId: id, userId } });
+    if (leaving) await this.leave(id, userId);
     else await this.db.conversation.deleteMany({ where: { id } });
     this.changed(actor, row);
     return null;
@@ -161,6 +161,14 @@ export class ConversationsService {
     const conversation = toConversation(actor, row);
     this.signals.conversationChanged(row.teamId, row.id, conversation.memberIds);
     return conversation;
+  }
+
+  private async leave(conversationId: string, userId: string): Promise<void> {
+    await this.db.member.deleteMany({ where: { conversationId, userId } });
+    const where = { conversationId, endedAt: null };
+    for (const run of await this.db.run.findMany({ where, select: { id: true } })) {
+      this.signals.readersChanged(run.id);
+    }
   }
 
   private async checkModel(actor: Actor, id: string | null | undefined): Promise<void> {

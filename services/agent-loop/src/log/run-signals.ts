@@ -46,6 +46,11 @@ export class RunSignals {
     if (!sent) this.logged(runId, from + steps.length, []);
   }
 
+  /** Makes every follower replay the run, which checks again that it may. */
+  readersChanged(runId: string): void {
+    this.logged(runId, Number.MAX_SAFE_INTEGER, []);
+  }
+
   conversationChanged(teamId: string, conversationId: string, userIds: string[]): void {
     for (const userId of userIds) {
       this.bus.signal(conversationChanged, `${teamId}.${userId}`, { conversationId });
