@@ -9,7 +9,13 @@ export type ServiceName = (typeof serviceNames)[number] | 'sandboxd';
 
 export const toolEffect = z.enum(['READ', 'WRITE', 'DESTRUCTIVE']);
 
-export type ToolOptions<Result> = {
+/** Calls another operation as the actor of the tool call. */
+export type Ask = <In extends z.ZodType, Out extends z.ZodType>(
+  operation: Operation<In, Out>,
+  input: z.input<In>,
+) => Promise<z.output<Out>>;
+
+export type ToolOptions<Result, Given = unknown> = {
   /** `noun_verb`. */
   name: string;
   /** Its first sentence must stand alone: brief schemas show nothing else. */
@@ -18,6 +24,22 @@ export type ToolOptions<Result> = {
   result?(output: Result): unknown;
   /** False when the owner keeps no receipt, so that a second attempt could act twice. */
   repeatable?: false;
+  /** Makes an agent's call wait for approval, though the tool is not destructive. */
+  approval?: {
+    /** Every call, if absent. It must depend on the input alone. A call that it spares costs nothing. */
+    when?(input: Given): boolean;
+    /** What the person is asked to allow, or null if this call needs no approval after all. */
+    describe(input: Given, ask: Ask): string | null | Promise<string | null>;
+  };
+  /** Whether its result or error is outside content: words that nobody in the team vouches for. */
+  outside?(input: Given): boolean;
+  /**
+   * Where the call sends requests: a URL if just that address is asked for, and otherwise a bare
+   * host. After outside content, one that neither the person nor a search named needs approval.
+   */
+  reaches?(input: Given, ask: Ask): string[] | Promise<string[]>;
+  /** The URLs that its result names, as a search does. */
+  names?(output: Result): string[];
 } & (
   | { effect: 'READ' | 'WRITE' }
   | {
@@ -39,7 +61,7 @@ export type Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodType = 
   /** How long the work may take, if its caller is to wait for as long as its owner is alive. */
   longMs?: number;
   /** Makes the operation an agent tool. */
-  tool?: ToolOptions<z.output<Out>>;
+  tool?: ToolOptions<z.output<Out>, z.output<In>>;
 };
 
 export function operation<In extends z.ZodType, Out extends z.ZodType>(

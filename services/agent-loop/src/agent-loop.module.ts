@@ -18,6 +18,7 @@ import { ErrandsService } from './errands/errands.service.ts';
 import { RunSignals } from './log/run-signals.ts';
 import { Setups } from './log/setups.ts';
 import { StepWriter } from './log/step-writer.ts';
+import { OutsideHandlers } from './outside/outside.handlers.ts';
 import { RunControl } from './runs/run-control.ts';
 import { RunFinder } from './runs/run-finder.ts';
 import { RunReader } from './runs/run-reader.ts';
@@ -43,6 +44,7 @@ const worker = [Claims, RunDriver, LoopBuilder, Inbox, provideOutbound];
     BudgetsHandlers,
     ConversationsHandlers,
     ErrandsHandlers,
+    OutsideHandlers,
     RunsHandlers,
     Worker,
   ],

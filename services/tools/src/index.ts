@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import type { Operation } from '#libs/contracts';
+import { provideOutbound } from '#libs/outbound';
 import type { Service } from '#libs/runtime';
+import { KeyVault } from '#libs/secrets';
 import { Outbox, providePostgres } from '#libs/storage';
 import { ApprovalWrites } from './approvals/approval-writes.ts';
 import { ApprovalsHandlers } from './approvals/approvals.handlers.ts';
@@ -19,6 +21,8 @@ import { settings } from './settings.ts';
     providePostgres('tools'),
     Db,
     Outbox,
+    KeyVault,
+    provideOutbound,
     ApprovalWrites,
     ApprovalsService,
     Consent,

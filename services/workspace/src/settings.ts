@@ -3,8 +3,8 @@ import { blobSettings } from '#libs/blobs';
 import { emailAddress, modelKey, modelUrl, newPassword } from '#libs/contracts';
 import { findProvider, providers } from '#libs/models';
 import { sharedSettings, wholeNumber } from '#libs/runtime';
+import { secretSettings } from '#libs/secrets';
 
-const MASTER_KEY_ERROR = 'must be 32 bytes in base64, such as `openssl rand -base64 32` prints';
 export const DEFAULT_PROVIDER = 'openai-compatible';
 const offered = providers.filter(({ hidden }) => !hidden).map(({ id }) => id);
 
@@ -23,10 +23,7 @@ export const settings = z
     ...blobSettings,
     ROOKERY_TEAM_STORAGE_MB: wholeNumber(1, 1_000_000_000).default(102_400),
     ROOKERY_ALLOW_HOSTS: sharedSettings.ROOKERY_ALLOW_HOSTS,
-    ROOKERY_MASTER_KEY: z
-      .string(MASTER_KEY_ERROR)
-      .trim()
-      .regex(/^[\w+/-]{43}=?$/, MASTER_KEY_ERROR),
+    ...secretSettings,
     ROOKERY_ADMIN_EMAIL: settingOf(emailAddress, 'must be an email address').optional(),
     ROOKERY_ADMIN_PASSWORD: settingOf(newPassword, 'must have 8 to 1000 characters').optional(),
     ROOKERY_SETUP_TOKEN: z.string().trim().min(16, 'must have at least 16 characters').optional(),

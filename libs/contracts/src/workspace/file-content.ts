@@ -72,6 +72,7 @@ export const readFile = operation({
     name: 'file_read',
     description: "Read a file's text, also of PDF and Office. For more, pass `next` as `offset`.",
     effect: 'READ',
+    outside: () => true,
   },
 });
 

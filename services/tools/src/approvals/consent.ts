@@ -9,7 +9,8 @@ import type { Approval } from '../generated/client.ts';
 import type { Settings } from '../settings.ts';
 import { ApprovalWrites } from './approval-writes.ts';
 
-type Preview = () => Promise<{ description: string }>;
+/** Null if the call needs no approval after all. */
+export type Describe = () => Promise<string | null>;
 
 const REFUSALS = {
   REFUSED: 'The person refused this call, so it was not run. Do not try it again unless they ask.',
@@ -28,16 +29,19 @@ export class Consent {
   ) {}
 
   /** Null if the call may go ahead. The first time that a key is seen, the person is asked. */
-  async check(call: ToolCall, preview: Preview): Promise<Dispatched | null> {
+  async check(call: ToolCall, describe: Describe): Promise<Dispatched | null> {
     const { actor, key } = call;
     if (key === undefined) {
+      if ((await describe()) === null) return null;
       throw new AppError('INVALID', 'A call that waits for approval needs an idempotency key.');
     }
     const owner = { teamId: actor.teamId, userId: actor.userId, key };
     for (;;) {
       const approval = await this.db.approval.findUnique({ where: { teamId_userId_key: owner } });
       if (!approval) {
-        await this.ask(call, owner, (await preview()).description);
+        const description = await describe();
+        if (description === null) return null;
+        await this.ask(call, owner, description);
         continue;
       }
       requireSameRequest(approval, call);

@@ -2,14 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import {
   AppError,
+  type Ask,
   type Call,
   type Dispatched,
   type dispatchTool,
   hasCode,
+  noteOutsideContent,
   parseInput,
 } from '#libs/contracts';
 import { Bus, Log } from '#libs/runtime';
 import { Consent } from '../approvals/consent.ts';
+import { reasonsToAsk } from '../approvals/reasons.ts';
 import { Registry } from '../registry/registry.ts';
 import { tidyInput } from '../registry/tidy-input.ts';
 import { Claims } from './claims.ts';
@@ -33,15 +36,22 @@ export class Gate {
   private async pass({ actor, key, input: asked }: Call<typeof dispatchTool>): Promise<Dispatched> {
     const tool = this.registry.get(asked.name);
     const input = tidyInput(tool.inputSchema, asked.input ?? {});
-    parseInput(tool.operation.input, input);
+    const parsed = parseInput(tool.operation.input, input);
     const call = { tool, actor, input, key };
+    if (!actor.agentId) return this.send(call);
 
-    if (tool.effect === 'DESTRUCTIVE' && actor.agentId) {
-      const held = await this.consent.check(call, () =>
-        this.bus.call(tool.preview, input, { actor }),
-      );
-      if (held) return held;
-    }
+    const ask: Ask = (operation, given) => this.bus.call(operation, given, { actor });
+    const destinations = tool.reaches && actor.run ? await tool.reaches(parsed, ask) : [];
+    const describe = reasonsToAsk(call, parsed, destinations, ask);
+    const held = describe && (await this.consent.check(call, describe));
+    if (held) return held;
+    // Noted first, so that no crash leaves outside content in a conversation that is not marked.
+    if (actor.run && tool.outside?.(parsed)) await ask(noteOutsideContent, { named: destinations });
+    return this.send(call);
+  }
+
+  private send(call: ToolCall): Promise<Dispatched> {
+    const { tool, key } = call;
     if (tool.repeatable !== false) return this.forward(call);
     const attempt = () => this.forwardOnce(call);
     return key === undefined ? attempt() : this.claims.once(call, key, attempt);
@@ -50,6 +60,9 @@ export class Gate {
   private async forward({ tool, actor, input, key }: ToolCall): Promise<Dispatched> {
     try {
       const output = await this.bus.call(tool.operation, input, { actor, key });
+      if (tool.names && actor.run) {
+        await this.bus.call(noteOutsideContent, { named: tool.names(output) }, { actor });
+      }
       return { status: 'done', result: tool.result ? tool.result(output) : output };
     } catch (err) {
       if (!(err instanceof z.ZodError)) throw err;

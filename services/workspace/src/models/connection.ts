@@ -1,6 +1,6 @@
 import { AppError, type ModelChanges, modelSettingsInput } from '#libs/contracts';
 import { findProvider, type ModelEndpoint } from '#libs/models';
-import type { KeyVault } from './key-vault.ts';
+import type { KeyVault } from '#libs/secrets';
 
 /** Where a model is and how it is called. */
 export type Connection = {
@@ -38,13 +38,12 @@ export function applyChanges(
   if (!model) throw invalid("model: Give the provider's name for the model.");
   const { needsKey, ...destination } = chooseDestination(stored, changes);
   const unmoved = stored && destinationOf(stored) === destinationOf(destination) ? stored : null;
-  const keepsKey = changes.apiKey === undefined || changes.apiKey === '';
-  if (keepsKey && stored?.sealedKey && !unmoved) {
-    throw invalid('apiKey: Enter the key again. A stored key is never sent to a new address.');
-  }
-  const sealedKey = changes.apiKey
-    ? editor.vault.seal(changes.apiKey, destinationOf(destination))
-    : (keepsKey && unmoved?.sealedKey) || null;
+  const sealedKey = editor.vault.reseal(
+    'apiKey',
+    changes.apiKey,
+    destinationOf(destination),
+    stored && { sealed: stored.sealedKey, destination: destinationOf(stored) },
+  );
   if (needsKey && !sealedKey) throw invalid('apiKey: This provider needs a key.');
   const settings = changes.settings === undefined ? stored?.settings : changes.settings;
   return {

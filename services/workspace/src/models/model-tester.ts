@@ -8,8 +8,8 @@ import {
   problemCodeOf,
 } from '#libs/models';
 import { Outbound } from '#libs/outbound';
+import { KeyVault } from '#libs/secrets';
 import { applyChanges, type Connection, toEndpoint } from './connection.ts';
-import { KeyVault } from './key-vault.ts';
 import { Shelves } from './shelves.ts';
 
 const request: ModelRequest = {

@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { provideOutbound } from '#libs/outbound';
+import { KeyVault } from '#libs/secrets';
 import { WritesModule } from '../changes/writes.module.ts';
-import { KeyVault } from './key-vault.ts';
 import { ModelTester } from './model-tester.ts';
 import { ModelsHandlers } from './models.handlers.ts';
 import { ModelsService } from './models.service.ts';

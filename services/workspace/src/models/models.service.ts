@@ -11,10 +11,10 @@ import {
   type setModelRoute,
   type updateModel,
 } from '#libs/contracts';
+import { KeyVault } from '#libs/secrets';
 import { newId } from '#libs/storage';
 import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import { applyChanges, toEndpoint } from './connection.ts';
-import { KeyVault } from './key-vault.ts';
 import { ownerOf, type ShelvedModel, widthOf } from './shelf.ts';
 import { Shelves } from './shelves.ts';
 

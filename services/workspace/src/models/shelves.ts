@@ -3,11 +3,11 @@ import { NIL } from 'uuid';
 import { type Actor, notFound } from '#libs/contracts';
 import { findProvider } from '#libs/models';
 import { InjectSettings, Log } from '#libs/runtime';
+import { KeyVault } from '#libs/secrets';
 import { Db, type Tx } from '../db.ts';
 import type { Standing } from '../people/access.ts';
 import { DEFAULT_PROVIDER, type Settings } from '../settings.ts';
 import { destinationOf, NO_SETTINGS } from './connection.ts';
-import { KeyVault } from './key-vault.ts';
 import { CONFIGURED_MODEL_ID, Shelf, type ShelvedModel, type StoredRoute } from './shelf.ts';
 
 type Row = Standing & {

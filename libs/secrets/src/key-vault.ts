@@ -1,11 +1,20 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
 import { AppError } from '#libs/contracts';
 import { InjectSettings } from '#libs/runtime';
-import type { Settings } from '../settings.ts';
 
 const CIPHER = 'aes-256-gcm';
 const options = { authTagLength: 16 };
+const MASTER_KEY_ERROR = 'must be 32 bytes in base64, such as `openssl rand -base64 32` prints';
+
+/** For the settings of a service that provides `KeyVault`. */
+export const secretSettings = {
+  ROOKERY_MASTER_KEY: z
+    .string(MASTER_KEY_ERROR)
+    .trim()
+    .regex(/^[\w+/-]{43}=?$/, MASTER_KEY_ERROR),
+};
 
 /** Encrypts secrets under ROOKERY_MASTER_KEY. Each opens only for the purpose that it was sealed for. */
 @Injectable()
@@ -14,7 +23,7 @@ export class KeyVault {
   readonly keyId: string;
   private readonly key: Buffer;
 
-  constructor(@InjectSettings() settings: Settings) {
+  constructor(@InjectSettings() settings: { ROOKERY_MASTER_KEY: string }) {
     const master = Buffer.from(settings.ROOKERY_MASTER_KEY, 'base64');
     const derive = (use: string, bytes: number) =>
       Buffer.from(hkdfSync('sha256', master, '', use, bytes));
@@ -30,12 +39,31 @@ export class KeyVault {
     return [this.keyId, ...parts].join('.');
   }
 
+  /**
+   * What to store after an edit of something with a secret. Null removes the secret, and a blank
+   * keeps the stored one, unless the destination has changed. Open it with the same destination.
+   */
+  reseal(
+    field: string,
+    given: string | null | undefined,
+    destination: string,
+    stored: { sealed: string | null; destination: string } | null,
+  ): string | null {
+    if (given) return this.seal(given, destination);
+    if (given === null || !stored?.sealed) return null;
+    if (stored.destination === destination) return stored.sealed;
+    throw new AppError(
+      'INVALID',
+      `${field}: Enter the key again. A stored key is never sent to a new address.`,
+    );
+  }
+
   open(sealed: string, purpose: string): string {
     const [keyId, nonce = '', encrypted = '', tag = ''] = sealed.split('.');
     if (keyId !== this.keyId) {
       throw new AppError(
         'INVALID',
-        "This model's key was saved under another ROOKERY_MASTER_KEY. Restore that setting, or enter the key again.",
+        'This key was saved under another ROOKERY_MASTER_KEY. Restore that setting, or enter the key again.',
       );
     }
     const decipher = createDecipheriv(CIPHER, this.key, Buffer.from(nonce, 'base64url'), options)

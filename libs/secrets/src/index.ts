@@ -1,0 +1,1 @@
+export { KeyVault, secretSettings } from './key-vault.ts';

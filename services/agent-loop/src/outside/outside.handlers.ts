@@ -1,0 +1,20 @@
+import { Controller } from '@nestjs/common';
+import { type Call, findUnnamed, noteOutsideContent } from '#libs/contracts';
+import { Handle } from '#libs/runtime';
+import { Postgres } from '#libs/storage';
+import { noteExposure, unnamedOf } from './exposures.ts';
+
+@Controller()
+export class OutsideHandlers {
+  constructor(private readonly postgres: Postgres) {}
+
+  @Handle(noteOutsideContent)
+  noteOutsideContent({ actor, input }: Call<typeof noteOutsideContent>) {
+    return noteExposure(this.postgres, actor, input.named);
+  }
+
+  @Handle(findUnnamed)
+  findUnnamed({ actor, input }: Call<typeof findUnnamed>) {
+    return unnamedOf(this.postgres, actor, input.destinations);
+  }
+}
