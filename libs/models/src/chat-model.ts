@@ -54,12 +54,24 @@ export type ReplyOptions = {
   onReasoning?: (text: string) => void;
 };
 
+/** All of a model's settings that reach the body of a request. Never its key or address. */
+export type RequestShape = {
+  /** As `ChatModel.key`. */
+  key: string;
+  provider: string;
+  model: string;
+  temperature: number | null;
+  maxOutputTokens: number | null;
+  acceptsImages: boolean;
+};
+
 export interface ChatModel {
   /** Equal for two models exactly when one accepts the other's `Replay` and shares its cache. */
   readonly key: string;
   readonly provider: string;
   /** The provider's name for the model. */
   readonly name: string;
+  readonly shape: RequestShape;
   readonly contextWindow: number;
   /** Makes one attempt and never retries. Rejects with a `ModelError`, or the signal's reason. */
   reply(request: ModelRequest, options: ReplyOptions): Promise<ModelReply>;

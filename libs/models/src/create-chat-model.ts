@@ -2,22 +2,11 @@ import type { Outbound } from '#libs/outbound';
 import { costAtPricesUsd, knownContextWindow, listedCostUsd } from './catalogue.ts';
 import type { ChatModel } from './chat-model.ts';
 import { type ModelEndpoint, resolveEndpoint } from './endpoint.ts';
-import { geminiWire } from './gemini/gemini.ts';
 import { ModelError } from './model-error.ts';
-import { chatWire } from './openai/chat.ts';
-import { responsesWire } from './openai/responses.ts';
 import { preparePrompt } from './prompt.ts';
-import type { Provider } from './providers.ts';
 import { ReplyBuilder } from './reply-builder.ts';
-import type { Wire } from './wire.ts';
-
-const wires: Record<Provider['wire'], Wire> = {
-  chat: chatWire,
-  responses: responsesWire,
-  gemini: geminiWire,
-  // LangChain is slow to load and large, so only a process that uses it pays for it.
-  anthropic: async (...call) => (await import('./anthropic/anthropic.ts')).anthropicWire(...call),
-};
+import { shapeOf } from './request-body.ts';
+import { wires } from './wires.ts';
 
 /** Does no I/O. Throws a `ModelError` for an unknown provider or a base URL that is no URL. */
 export function createChatModel(endpoint: ModelEndpoint, outbound: Outbound): ChatModel {
@@ -27,6 +16,7 @@ export function createChatModel(endpoint: ModelEndpoint, outbound: Outbound): Ch
     key: settings.key,
     provider: endpoint.provider,
     name: endpoint.model,
+    shape: shapeOf(settings),
     contextWindow: endpoint.contextWindow ?? knownContextWindow(settings),
     costUsd: (usage) => (prices ? costAtPricesUsd(prices, usage) : listedCostUsd(settings, usage)),
     async reply(request, options) {

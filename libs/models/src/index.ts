@@ -4,4 +4,5 @@ export type { ModelEndpoint, Prices } from './endpoint.ts';
 export { ModelError, type ModelErrorKind } from './model-error.ts';
 export { problemCodeOf } from './problem-code.ts';
 export { findProvider, type Provider, providers } from './providers.ts';
+export { requestBody } from './request-body.ts';
 export { estimateMessageTokens, estimateRequestTokens, estimateTokens } from './tokens.ts';

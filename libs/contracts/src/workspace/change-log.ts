@@ -32,6 +32,8 @@ export const change = z.object({
   summary: z.string(),
   projectId: id.nullable(),
   runId: id.nullable(),
+  /** `ROUND.CALL`, in a run. */
+  toolCallId: z.string().nullable(),
 });
 export type Change = z.infer<typeof change>;
 

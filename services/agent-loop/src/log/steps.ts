@@ -1,5 +1,5 @@
 import type { Plan, ProblemCode, RunStatus, ToolOutcome } from '#libs/contracts';
-import type { Image, ModelMessage, ModelReply, TokenUsage } from '#libs/models';
+import type { Image, ModelMessage, ModelReply, RequestShape, TokenUsage } from '#libs/models';
 
 export type Problem = { code: ProblemCode; message: string };
 
@@ -13,6 +13,12 @@ export type StatusStep = { kind: 'status'; status: RunStatus; problem?: Problem 
 
 /** `setup` is the hash of the system text and tools, and `model` is the model's key. */
 export type PrefixStep = { kind: 'prefix'; setup: string; model: string; cause: PrefixCause };
+
+/**
+ * The settings of the requests that follow, so that they can be rebuilt after the model is edited
+ * or deleted. `cacheSavingUsd` is how much less an input token costs when it is cached.
+ */
+export type ModelStep = { kind: 'model'; shape: RequestShape; cacheSavingUsd: number | null };
 
 /** What the model is told, as sent. `throughSeq` is the last message in it; the loop's own notes have none. */
 export type InputStep = { kind: 'input'; text: string; images?: Image[]; throughSeq?: number };
@@ -33,6 +39,8 @@ export type ResultStep = CallPlace & {
   /** The result in full, where `text` is only its head. Not loaded with the history. */
   whole?: string;
   plan?: Plan;
+  /** How long its last attempt took, which leaves out any wait for a person. */
+  durationMs?: number;
 };
 
 /** `summary` and `kept` take the place of all the history before this step. */
@@ -47,6 +55,7 @@ export type CompactionStep = Cost & {
 export type Step =
   | StatusStep
   | PrefixStep
+  | ModelStep
   | InputStep
   | ReplyStep
   | ResultStep

@@ -1,6 +1,6 @@
 import type { Plan } from '#libs/contracts';
 import type { ModelMessage, ToolCall } from '#libs/models';
-import type { CallPlace, PrefixCause, ReplyStep, ResultStep, Step } from './steps.ts';
+import type { CallPlace, ModelStep, PrefixCause, ReplyStep, ResultStep, Step } from './steps.ts';
 
 export type OpenCall = CallPlace & {
   toolCall: ToolCall;
@@ -20,6 +20,7 @@ export class Transcript {
   plan: Plan = [];
   /** The provider's own count of the first `messages` messages, with the system text and tools. */
   measured: { tokens: number; messages: number } | undefined;
+  model: ModelStep | undefined;
   #prefix: { setup: string; model: string } | undefined;
   #emptyCause: PrefixCause;
   #results: ModelMessage[] = [];
@@ -42,6 +43,9 @@ export class Transcript {
         this.#prefix = step;
         this.measured = undefined;
         break;
+      case 'model':
+        this.model = step;
+        break;
       case 'input':
         this.messages.push({ role: 'user', text: step.text, images: step.images });
         this.throughSeq = step.throughSeq ?? this.throughSeq;
@@ -61,6 +65,7 @@ export class Transcript {
         this.messages = [{ role: 'user', text: step.summary }, ...step.kept];
         this.plan = step.plan;
         this.#prefix = undefined;
+        this.model = undefined;
         this.#emptyCause = 'compaction';
         this.measured = undefined;
         break;

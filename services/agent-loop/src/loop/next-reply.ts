@@ -2,6 +2,7 @@ import { type ChatModel, estimateMessageTokens, estimateRequestTokens } from '#l
 import type { ReplyStep } from '../log/steps.ts';
 import { askRoute, isOverflow, nextRound, tracedReply } from './ask-model.ts';
 import { compact } from './compaction.ts';
+import { logModel } from './log-model.ts';
 import { type Loop, RunProblem } from './ports.ts';
 
 /** The rest of the window is for the reply, and for errors in the estimate. */
@@ -47,6 +48,7 @@ async function askForReply(loop: Loop, model: ChatModel): Promise<ReplyStep> {
   const { log, setup, cacheKey, signal } = loop;
   const cause = log.transcript.newPrefixCause(setup.hash, model.key);
   if (cause) log.append({ kind: 'prefix', setup: setup.hash, model: model.key, cause });
+  logModel(log, model);
   // Stored before it is sent, so that after any crash the next request extends this one.
   await log.committed();
   const round = nextRound(loop);

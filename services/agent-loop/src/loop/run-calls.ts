@@ -84,10 +84,12 @@ function runCall(loop: Loop, open: OpenCall): Promise<boolean> {
     [spanKeys.call]: call,
   };
   return loop.tracing.span(`execute_tool ${name}`, { attributes }, async (span) => {
+    const startedAt = loop.clock.now();
     const step = await stepFor(loop, { round, call }, toolCall).catch((error: unknown) => {
       if (!(error instanceof AppError)) throw error;
       return result(open, 'ERROR', `${error.code}: ${error.message}`);
     });
+    if (step.kind === 'result') step.durationMs = loop.clock.now() - startedAt;
     if (step.kind === 'result' && step.outcome !== 'OK') markFailed(span);
     if (step.kind !== asked) loop.log.append(shortened(loop, step, toolCall));
     return step.kind === 'result';

@@ -15,7 +15,7 @@ export type StoredChange = Omit<Change, 'fields' | 'summary'> & {
 /** What a `Change` takes as it is from `workspace.changes h`. */
 export const CHANGE = Prisma.raw(`
   h.id, h.entity_id AS "entityId", h.entity_type AS "entityType", h.action, h.label,
-  h.scope_id AS "projectId", h.run_id AS "runId"`);
+  h.scope_id AS "projectId", h.run_id AS "runId", h.tool_call_id AS "toolCallId"`);
 
 /** A `StoredChange`, from `workspace.changes h`. */
 export const RECORD = Prisma.sql`${CHANGE}, h.seq::float8, to_json(h.created_at) AS at,
