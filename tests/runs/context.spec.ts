@@ -55,7 +55,7 @@ describe.each(['openai-compatible', 'deepseek', 'openai-responses', 'anthropic',
 
       expectIntactPrefix(fake.requests);
       expect(fake.requests[0].messages[0].text).toMatch(
-        /^\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d Asia\/Shanghai\] Owner:\nTurn 1$/,
+        /^\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d Asia\/Shanghai\] Owner:\nTurn 1$/m,
       );
       expect(ofType(runs[0].events, 'ReasoningDelta')).toMatchObject([{ text: 'Thought 1' }]);
       expect((await chat.texts()).join()).not.toContain('Thought');

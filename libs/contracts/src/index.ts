@@ -6,6 +6,7 @@ export * from './errors.ts';
 export * from './fields.ts';
 export * from './health.ts';
 export * from './loopscope/index.ts';
+export * from './memory/index.ts';
 export * from './mentions.ts';
 export * from './operation.ts';
 export * from './pages.ts';

@@ -60,6 +60,8 @@ export type Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodType = 
   timeoutMs?: number;
   /** How long the work may take, if its caller is to wait for as long as its owner is alive. */
   longMs?: number;
+  /** Its caller can do without it, so a call fails at once when the owner is down. */
+  dispensable?: true;
   /** Makes the operation an agent tool. */
   tool?: ToolOptions<z.output<Out>, z.output<In>>;
 };

@@ -27,6 +27,7 @@ import { RunUndoer } from './runs/run-undoer.ts';
 import { RunsHandlers } from './runs/runs.handlers.ts';
 import { RunsService } from './runs/runs.service.ts';
 import { Claims } from './worker/claims.ts';
+import { ContextSources } from './worker/context-sources.ts';
 import { Inbox } from './worker/inbox.ts';
 import { LoopBuilder } from './worker/loop-builder.ts';
 import { RunDriver } from './worker/run-driver.ts';
@@ -36,7 +37,7 @@ const storage = [providePostgres('agent-loop'), Db, provideBlobs];
 const stepLog = [StepWriter, Setups, RunSignals];
 const conversations = [ConversationsService, MessagesService, MessageImporter, Sender, Titles];
 const runs = [RunsService, RunControl, RunFinder, RunReader, RunReports, RunUndoer, ErrandsService];
-const worker = [Claims, RunDriver, LoopBuilder, Inbox, provideOutbound];
+const worker = [Claims, RunDriver, LoopBuilder, Inbox, ContextSources, provideOutbound];
 
 @Module({
   controllers: [

@@ -92,7 +92,7 @@ export class Bus {
   }
 
   async #request(
-    { subject, longMs }: Operation,
+    { subject, longMs, dispensable }: Operation,
     request: RequestEnvelope,
     signal?: AbortSignal,
   ): Promise<unknown> {
@@ -109,7 +109,7 @@ export class Bus {
         // Nobody received it, so sending it again is safe, and rides out a service's restart.
         const undelivered =
           cause instanceof Undelivered || (cause instanceof RequestError && cause.isNoResponders());
-        if (!undelivered || timeout <= RESTART_POLL_MS) {
+        if (!undelivered || dispensable || timeout <= RESTART_POLL_MS) {
           const [service] = subject.split('.');
           const message = `The ${service} service is not answering. Try again in a moment.`;
           throw new AppError('UNAVAILABLE', message, { cause });

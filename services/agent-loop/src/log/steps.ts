@@ -1,10 +1,17 @@
-import type { Plan, ProblemCode, RunStatus, ToolOutcome } from '#libs/contracts';
+import type {
+  HeldMemory,
+  Plan,
+  ProblemCode,
+  RunStatus,
+  ToolOutcome,
+  TurnRecall,
+} from '#libs/contracts';
 import type { Image, ModelMessage, ModelReply, RequestShape, TokenUsage } from '#libs/models';
 
 export type Problem = { code: ProblemCode; message: string };
 
 /** Why a request does not extend the one before it. */
-export type PrefixCause = 'first' | 'model' | 'setup' | 'audience' | 'compaction';
+export type PrefixCause = 'first' | 'model' | 'setup' | 'audience' | 'compaction' | 'forgotten';
 
 export type Cost = { usage: TokenUsage; costUsd: number | null };
 export type CallPlace = { round: number; call: number };
@@ -20,8 +27,23 @@ export type PrefixStep = { kind: 'prefix'; setup: string; model: string; cause: 
  */
 export type ModelStep = { kind: 'model'; shape: RequestShape; cacheSavingUsd: number | null };
 
+/** `source` names who gave it, such as `memory`. */
+export type SnapshotSection = { source: string; text: string; memories?: HeldMemory[] };
+
+/** Opens the history, in place of any earlier one. `forgot` also drops all that was recalled. */
+export type SnapshotStep = { kind: 'snapshot'; sections: SnapshotSection[]; forgot?: true };
+
+/** Its text is sent before the turn's own. */
+export type Recall = TurnRecall & { unavailable?: true };
+
 /** What the model is told, as sent. `throughSeq` is the last message in it; the loop's own notes have none. */
-export type InputStep = { kind: 'input'; text: string; images?: Image[]; throughSeq?: number };
+export type InputStep = {
+  kind: 'input';
+  text: string;
+  images?: Image[];
+  throughSeq?: number;
+  recall?: Recall;
+};
 
 export type ReplyStep = Omit<ModelReply, 'finish'> &
   Cost & {
@@ -56,6 +78,7 @@ export type Step =
   | StatusStep
   | PrefixStep
   | ModelStep
+  | SnapshotStep
   | InputStep
   | ReplyStep
   | ResultStep

@@ -1,6 +1,15 @@
-import type { Plan } from '#libs/contracts';
+import type { HeldMemory, Plan } from '#libs/contracts';
 import type { ModelMessage, ToolCall } from '#libs/models';
-import type { CallPlace, ModelStep, PrefixCause, ReplyStep, ResultStep, Step } from './steps.ts';
+import type {
+  CallPlace,
+  InputStep,
+  ModelStep,
+  PrefixCause,
+  ReplyStep,
+  ResultStep,
+  SnapshotStep,
+  Step,
+} from './steps.ts';
 
 export type OpenCall = CallPlace & {
   toolCall: ToolCall;
@@ -24,6 +33,10 @@ export class Transcript {
   #prefix: { setup: string; model: string } | undefined;
   #emptyCause: PrefixCause;
   #results: ModelMessage[] = [];
+  #snapshot: ModelMessage | undefined;
+  /** Each message that starts with something recalled, and the same without it. */
+  readonly #unrecalled = new Map<ModelMessage, ModelMessage>();
+  readonly #heldVersions = new Map<string, number>();
 
   constructor(steps: Step[], firstCause: PrefixCause = 'first') {
     this.#emptyCause = firstCause;
@@ -37,6 +50,18 @@ export class Transcript {
     return this.#prefix.setup === setup ? null : 'setup';
   }
 
+  /** The history without its snapshot, and without what was recalled. */
+  conversation(): ModelMessage[] {
+    return this.messages
+      .filter((message) => message !== this.#snapshot)
+      .map((message) => this.#unrecalled.get(message) ?? message);
+  }
+
+  /** The memories that the history tells of, each in the last version that it was told. */
+  heldMemories(): HeldMemory[] {
+    return Array.from(this.#heldVersions, ([id, version]) => ({ id, version }));
+  }
+
   apply(step: Step): void {
     switch (step.kind) {
       case 'prefix':
@@ -46,10 +71,11 @@ export class Transcript {
       case 'model':
         this.model = step;
         break;
+      case 'snapshot':
+        this.#addSnapshot(step);
+        break;
       case 'input':
-        this.messages.push({ role: 'user', text: step.text, images: step.images });
-        this.throughSeq = step.throughSeq ?? this.throughSeq;
-        this.reply = undefined;
+        this.#addInput(step);
         break;
       case 'reply':
         this.#addReply(step);
@@ -62,17 +88,46 @@ export class Transcript {
         for (const open of this.openCalls) if (open.call === step.call) open.asked = step.kind;
         break;
       case 'compaction':
-        this.messages = [{ role: 'user', text: step.summary }, ...step.kept];
+        this.#startOver([{ role: 'user', text: step.summary }, ...step.kept], 'compaction');
         this.plan = step.plan;
-        this.#prefix = undefined;
         this.model = undefined;
-        this.#emptyCause = 'compaction';
-        this.measured = undefined;
         break;
       case 'status':
       case 'retry':
         break;
     }
+  }
+
+  #startOver(messages: ModelMessage[], cause: PrefixCause): void {
+    this.messages = messages;
+    this.measured = undefined;
+    this.#prefix = undefined;
+    this.#emptyCause = cause;
+    this.#snapshot = undefined;
+    this.#unrecalled.clear();
+    this.#heldVersions.clear();
+  }
+
+  #addSnapshot({ sections, forgot }: SnapshotStep): void {
+    if (forgot) this.#startOver(this.conversation().map(withoutBoundReasoning), 'forgotten');
+    if (sections.length === 0) return;
+    this.#snapshot = { role: 'user', text: sections.map(({ text }) => text).join('\n\n') };
+    this.messages = [this.#snapshot, ...this.messages];
+    this.#hold(sections.flatMap(({ memories }) => memories ?? []));
+  }
+
+  #addInput({ text, images, throughSeq, recall }: InputStep): void {
+    const said: ModelMessage = { role: 'user', text, images };
+    const sent = recall?.text ? { ...said, text: `${recall.text}\n\n${text}` } : said;
+    if (sent !== said) this.#unrecalled.set(sent, said);
+    this.messages.push(sent);
+    this.#hold(recall?.memories ?? []);
+    this.throughSeq = throughSeq ?? this.throughSeq;
+    this.reply = undefined;
+  }
+
+  #hold(memories: HeldMemory[]): void {
+    for (const { id, version } of memories) this.#heldVersions.set(id, version);
   }
 
   #addReply(reply: ReplyStep): void {
@@ -99,6 +154,12 @@ export class Transcript {
     this.openCalls = this.openCalls.filter((each) => each !== open);
     if (this.openCalls.length === 0) this.messages.push(...this.#results);
   }
+}
+
+/** Signed reasoning holds only after the exact history that it was written in. */
+export function withoutBoundReasoning(message: ModelMessage): ModelMessage {
+  if (message.role !== 'assistant' || message.replay?.portable) return message;
+  return { ...message, replay: undefined };
 }
 
 export function isEmpty(reply: ReplyStep): boolean {

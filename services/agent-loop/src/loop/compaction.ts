@@ -1,5 +1,6 @@
 import { clip } from '#libs/contracts';
 import { estimateMessageTokens, type ModelMessage } from '#libs/models';
+import { withoutBoundReasoning } from '../log/transcript.ts';
 import type { Loop } from './ports.ts';
 import { summarise } from './summarise.ts';
 
@@ -13,7 +14,9 @@ const WORTHWHILE_SHARE = 0.1;
 
 /** Logs a summary that stands for the older history from now on. The older steps stay in the log. */
 export async function compact(loop: Loop, windowTokens: number, urgency: Urgency): Promise<void> {
-  const { messages, plan } = loop.log.transcript;
+  const { plan } = loop.log.transcript;
+  // A summary that held a memory could not forget it.
+  const messages = loop.log.transcript.conversation();
   const cut = cutPoint(messages, windowTokens, urgency);
   if (cut === 0) return;
   const older = messages.slice(0, cut);
@@ -30,7 +33,9 @@ export async function compact(loop: Loop, windowTokens: number, urgency: Urgency
       `[The request that you are working on]\n${clip(request, Math.ceil(windowTokens / 10))}`,
   ];
   const summary = sections.filter(Boolean).join('\n\n');
+  const snapshot = await loop.takeSnapshot(latestRequest(loop) ?? '');
   loop.log.append({ kind: 'compaction', summary, kept, plan, ...cost });
+  if (snapshot) loop.log.append(snapshot);
 }
 
 /**
@@ -54,12 +59,6 @@ export function cutPoint(messages: ModelMessage[], windowTokens: number, urgency
   // The provider counts far more than we estimate, so only the latest turn is spared.
   const lastTurn = messages.findLastIndex(({ role }) => role !== 'tool');
   return urgency === 'overflow' ? lastTurn : 0;
-}
-
-/** Signed reasoning holds only after the exact history that it was written in. */
-function withoutBoundReasoning(message: ModelMessage): ModelMessage {
-  if (message.role !== 'assistant' || message.replay?.portable) return message;
-  return { ...message, replay: undefined };
 }
 
 function latestRequest({ log }: Loop): string | undefined {

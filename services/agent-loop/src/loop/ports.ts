@@ -1,7 +1,7 @@
 import type { Dispatched, ProblemCode, RunLimits, ToolInfo } from '#libs/contracts';
 import type { ChatModel, ToolSpec } from '#libs/models';
 import type { Tracing } from '#libs/runtime';
-import type { CallPlace, InputStep, LoggedStep, Problem, Step } from '../log/steps.ts';
+import type { CallPlace, LoggedStep, Problem, SnapshotStep, Step } from '../log/steps.ts';
 import type { Transcript } from '../log/transcript.ts';
 
 /** Ends the run as failed, with words for the person who asked. It can be continued. */
@@ -76,8 +76,13 @@ export type Loop = {
   cacheKey: string;
   /** Aborts on Stop, on a lost lease, at shutdown, and with a `RunProblem` when time is up. */
   signal: AbortSignal;
-  /** All that has been said that the agent has not seen, if any of it is for this run. */
-  readMessages(): Promise<InputStep | undefined>;
+  /**
+   * All that has been said that the agent has not seen, if any of it is for this run: an input,
+   * after a snapshot if one is due.
+   */
+  readMessages(): Promise<Step[] | undefined>;
+  /** For a history that has been compacted while the agent works on `request`. */
+  takeSnapshot(request: string): Promise<SnapshotStep | undefined>;
   /** Why the person's, the agent's or the team's budget allows no more, if it does not. */
   spentBudget(): Promise<string | null>;
   streamReply(round: number, model: ChatModel): LiveReply;

@@ -15,7 +15,7 @@ const WAITING: Step = { kind: 'status', status: 'WAITING' };
  */
 export async function runLoop(loop: Loop): Promise<void> {
   const { log } = loop;
-  let unread: InputStep | undefined;
+  let unread: Step[] | undefined;
   for (;;) {
     loop.signal.throwIfAborted();
     if (log.takeNudge()) unread = await loop.readMessages();
@@ -29,7 +29,7 @@ export async function runLoop(loop: Loop): Promise<void> {
     }
 
     const { reply } = log.transcript;
-    if (unread) log.append(unread);
+    if (unread) log.append(...unread);
     else if (reply && isComplete(reply)) {
       if (await log.leave(DONE)) return;
       continue;

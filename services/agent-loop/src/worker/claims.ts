@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Actor } from '#libs/contracts';
+import { type Actor, MAX_RECALL_QUERY } from '#libs/contracts';
 import { InjectSettings } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
 import type { Agent } from '../generated/client.ts';
@@ -22,6 +22,9 @@ export type ClaimedRun = RunRef &
     rootCauseId: string;
     traceparent: string;
     previousId: string | null;
+    projectId: string | null;
+    /** The start of its latest message, so that recall need not wait for the messages to be read. */
+    asked: string;
     /** The conversation's choice, then the agent's. */
     modelIds: string[];
     untitled: boolean;
@@ -60,6 +63,9 @@ const CLAIM = `
     run.agent_id AS "agentId", run.user_id AS "userId", run.channel, run.audience, run.fence,
     run.team_wide AS "teamWide",
     run.nudges, run.root_cause_id AS "rootCauseId", run.traceparent, run.previous_id AS "previousId",
+    run.project_id AS "projectId",
+    coalesce((SELECT left(text, ${MAX_RECALL_QUERY}) FROM agent_loop.messages
+      WHERE id = run.last_message_id), '') AS asked,
     agent.handle, agent.name, agent.instructions, agent.all_tools AS "allTools", agent.tools,
     agent.tool_schemas AS "toolSchemas", agent.limits, conversation.untitled,
     array_remove(ARRAY[conversation.model_id, agent.model_id], NULL) AS "modelIds",

@@ -5,9 +5,10 @@ import { type Actor, type itemRefs, shareFiles } from '#libs/contracts';
 import type { Image } from '#libs/models';
 import { Bus } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
-import type { InputStep } from '../log/steps.ts';
+import type { Step } from '../log/steps.ts';
 import type { RunLog } from '../loop/ports.ts';
 import type { ClaimedRun } from './claims.ts';
+import { ContextSources, type TurnContext } from './context-sources.ts';
 import { imageForModel, isImage } from './images.ts';
 
 /** An agent that comes late to a conversation is given this many of its latest messages. */
@@ -20,6 +21,8 @@ export type Reader = {
   log: RunLog;
   timeZone: string;
   people: { id: string; name: string }[];
+  /** The context of the run's first turn, asked for as soon as its log was open. */
+  opening: Promise<TurnContext> | undefined;
 };
 
 type Unread = {
@@ -68,12 +71,22 @@ export class Inbox {
     private readonly postgres: Postgres,
     private readonly bus: Bus,
     private readonly blobs: BlobStore,
+    private readonly sources: ContextSources,
   ) {}
 
-  async read(reader: Reader): Promise<InputStep | undefined> {
+  /** Starts on what a run's first turn needs from other services, if that turn is still to come. */
+  open(run: ClaimedRun, log: RunLog): Promise<TurnContext> | undefined {
+    if (hasBegun(log)) return undefined;
+    const opening = this.sources.forTurn(run, log.transcript, run.asked);
+    // Its failure is handled where it is awaited, if the run gets that far.
+    opening.catch(() => {});
+    return opening;
+  }
+
+  async read(reader: Reader): Promise<Step[] | undefined> {
     const { run, log } = reader;
     const { throughSeq } = log.transcript;
-    const isFirst = !log.steps.some((step) => step.kind === 'input');
+    const isFirst = !hasBegun(log);
     const values = [run.id, run.conversationId, run.agentId, throughSeq, isFirst];
     const unread = await this.postgres.query<Unread>(UNREAD, values);
     if (!unread.some((message) => message.forThisRun)) return undefined;
@@ -90,12 +103,17 @@ export class Inbox {
       ];
       texts.push(lines.filter(Boolean).join('\n'));
     }
-    return {
+    const asked = unread.flatMap(({ forThisRun, text }) => (forThisRun ? text : [])).join('\n');
+    const { snapshot, recall } = await ((isFirst && reader.opening) ||
+      this.sources.forTurn(run, log.transcript, asked));
+    const input: Step = {
       kind: 'input',
       text: texts.join('\n\n'),
       images: images.length > 0 ? images : undefined,
       throughSeq: Math.max(throughSeq, ...unread.map(({ seq }) => seq)),
+      recall,
     };
+    return snapshot ? [snapshot, input] : [input];
   }
 
   /** A line for each of a message's files. Those that are images are added to `images`. */
@@ -113,6 +131,10 @@ export class Inbox {
     }
     return lines;
   }
+}
+
+function hasBegun(log: RunLog): boolean {
+  return log.steps.some((step) => step.kind === 'input');
 }
 
 function undoNote({ prompt, undone }: { prompt: string; undone: boolean }): string {

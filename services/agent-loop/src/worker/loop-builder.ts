@@ -11,6 +11,7 @@ import { type Clock, type Loop, RunProblem } from '../loop/ports.ts';
 import { buildSetup } from '../loop/setup.ts';
 import { actorOf } from '../runs/run-access.ts';
 import type { ClaimedRun } from './claims.ts';
+import { ContextSources } from './context-sources.ts';
 import { DraftStream } from './draft-stream.ts';
 import type { HeldLog } from './held-log.ts';
 import type { Holding } from './holding.ts';
@@ -30,6 +31,7 @@ export class LoopBuilder {
     private readonly tracing: Tracing,
     private readonly outbound: Outbound,
     private readonly inbox: Inbox,
+    private readonly sources: ContextSources,
     private readonly setups: Setups,
     private readonly budgets: BudgetsService,
   ) {}
@@ -50,8 +52,10 @@ export class LoopBuilder {
     return { ...prepared, allTools, actor: { ...actor, role: prepared.role } };
   }
 
-  async build(holding: Holding, log: HeldLog, briefing: Briefing): Promise<Loop> {
+  async build(holding: Holding, log: HeldLog, briefed: Promise<Briefing>): Promise<Loop> {
     const { run, signal } = holding;
+    const opening = this.inbox.open(run, log);
+    const briefing = await briefed;
     const { actor, routes, people, timeZone } = briefing;
     const tools = toolsFor(
       { run, actor, log, bus: this.bus, sql: this.postgres, signal },
@@ -75,7 +79,9 @@ export class LoopBuilder {
       tracing: this.tracing,
       cacheKey: run.conversationId,
       signal,
-      readMessages: () => this.inbox.read({ run, actor, log, people, timeZone: timeZone ?? 'UTC' }),
+      readMessages: () =>
+        this.inbox.read({ run, actor, log, people, timeZone: timeZone ?? 'UTC', opening }),
+      takeSnapshot: (request) => this.sources.afterCompaction(run, request),
       spentBudget: async () => (log.budgeted ? this.budgets.findSpent(run) : null),
       streamReply: (round, model) => {
         const send = this.bus.signal.bind(this.bus, runFrames, run.id);

@@ -66,7 +66,7 @@ export class RunDriver {
           'Rookery kept failing on this run. Its log has the cause.',
         );
       }
-      const loop = await this.builder.build(holding, log, await briefing);
+      const loop = await this.builder.build(holding, log, briefing);
       await runInTime(holding, loop);
       if (holding.run.untitled) this.titles.improve(holding.run, loop);
       return undefined;
