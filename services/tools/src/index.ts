@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import type { Operation } from '#libs/contracts';
 import { provideOutbound } from '#libs/outbound';
-import type { Service } from '#libs/runtime';
+import { Bus, type Service } from '#libs/runtime';
 import { KeyVault } from '#libs/secrets';
 import { Outbox, providePostgres } from '#libs/storage';
 import { ApprovalWrites } from './approvals/approval-writes.ts';
@@ -34,8 +34,11 @@ class ToolsModule {}
 
 /** The tools service, with these operations as tools beside the built-in ones. */
 export function toolsService(operations: Operation[]): Service {
-  const useFactory = () => new Registry([...builtInOperations(), ...operations]);
-  const module = { module: ToolsModule, providers: [{ provide: Registry, useFactory }] };
+  const useFactory = (bus: Bus) => new Registry([...builtInOperations(), ...operations], bus);
+  const module = {
+    module: ToolsModule,
+    providers: [{ provide: Registry, inject: [Bus], useFactory }],
+  };
   return { name: 'tools', settings, module };
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { channel } from '../channel.ts';
 import { errorCode } from '../errors.ts';
 import { id } from '../fields.ts';
 import { longOperation, operation, toolEffect } from '../operation.ts';
@@ -13,11 +14,17 @@ export const toolInfo = z.object({
 });
 export type ToolInfo = z.infer<typeof toolInfo>;
 
-/** Sorted by name. The same tools always give the same bytes, because they start a prompt. */
+/** The team's, by name. The same tools always give the same bytes, because they start a prompt. */
 export const listTools = operation({
   subject: 'tools.tool.list',
   input: z.object({}),
   output: z.array(toolInfo),
+});
+
+/** Makes each replica read a team's tools again. The key is the team's id. */
+export const teamToolsChanged = channel({
+  subject: 'live.tools',
+  message: z.object({ teamId: id }),
 });
 
 export const dispatched = z.discriminatedUnion('status', [

@@ -12,8 +12,8 @@ export class GateHandlers {
   ) {}
 
   @Handle(listTools)
-  listTools() {
-    return this.registry.list();
+  listTools({ actor }: Call<typeof listTools>) {
+    return this.registry.list(actor.teamId);
   }
 
   @Handle(dispatchTool)

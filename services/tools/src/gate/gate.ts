@@ -14,7 +14,6 @@ import { Bus, Log } from '#libs/runtime';
 import { Consent } from '../approvals/consent.ts';
 import { reasonsToAsk } from '../approvals/reasons.ts';
 import { Registry } from '../registry/registry.ts';
-import { tidyInput } from '../registry/tidy-input.ts';
 import { Claims } from './claims.ts';
 import type { ToolCall } from './tool-call.ts';
 
@@ -34,8 +33,8 @@ export class Gate {
   }
 
   private async pass({ actor, key, input: asked }: Call<typeof dispatchTool>): Promise<Dispatched> {
-    const tool = this.registry.get(asked.name);
-    const input = tidyInput(tool.inputSchema, asked.input ?? {});
+    const tool = await this.registry.get(actor.teamId, asked.name);
+    const input = tool.accept(asked.input ?? {});
     const parsed = parseInput(tool.operation.input, input);
     const call = { tool, actor, input, key };
     if (!actor.agentId) return this.send(call);

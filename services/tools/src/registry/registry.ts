@@ -1,8 +1,24 @@
+import { LRUCache } from 'lru-cache';
 import * as contracts from '#libs/contracts';
 import { AppError, clip, type Operation, type ToolInfo, type ToolOptions } from '#libs/contracts';
-import { type PlainSchema, plainSchemaOf } from '#libs/contracts';
+import { plainSchemaOf, teamToolsChanged } from '#libs/contracts';
+import type { Bus } from '#libs/runtime';
+import { tidyInput } from './tidy-input.ts';
 
-export type Tool = ToolOptions<unknown> & { operation: Operation; inputSchema: PlainSchema };
+/** Bounds how long a replica that missed a signal offers the old tools. */
+const REMEMBER_MS = 300_000;
+const MAX_TEAMS = 1000;
+
+export type Tool = ToolOptions<unknown> & {
+  operation: Operation;
+  inputSchema: ToolInfo['inputSchema'];
+  /** The operation's input for a model's arguments. */
+  accept(given: unknown): unknown;
+};
+
+type Conditions = (teamId: string) => Promise<Record<string, boolean>>;
+type Source = (teamId: string) => Promise<Tool[]>;
+type TeamTools = { listed: ToolInfo[]; own: Map<string, Tool> };
 
 function isOperation(value: unknown): value is Operation {
   return typeof value === 'object' && value !== null && 'subject' in value && 'output' in value;
@@ -12,44 +28,89 @@ export function builtInOperations(): Operation[] {
   return Object.values<unknown>(contracts).filter(isOperation);
 }
 
-/** The operations that have opted in as tools. */
+/** The operations that have opted in as tools, and each team's own tools. */
 export class Registry {
-  readonly #tools = new Map<string, Tool>();
+  readonly #bus: Bus;
+  readonly #builtIn = new Map<string, Tool>();
+  readonly #conditions: Conditions[] = [];
+  readonly #sources: Source[] = [];
+  readonly #teams = new LRUCache<string, Promise<TeamTools>>({ max: MAX_TEAMS, ttl: REMEMBER_MS });
 
-  constructor(operations: Operation[]) {
-    const tools = operations.flatMap((operation) =>
-      operation.tool
-        ? { ...operation.tool, operation, inputSchema: plainSchemaOf(operation.input) }
-        : [],
-    );
-    for (const tool of tools.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
-      if (this.#tools.has(tool.name)) throw new Error(`Two tools are called ${tool.name}.`);
-      this.#tools.set(tool.name, tool);
+  constructor(operations: Operation[], bus: Bus) {
+    this.#bus = bus;
+    for (const tool of operations.flatMap(toolOf)) {
+      if (this.#builtIn.has(tool.name)) throw new Error(`Two tools are called ${tool.name}.`);
+      this.#builtIn.set(tool.name, tool);
     }
+    bus.listen(teamToolsChanged, '*', ({ teamId }) => this.#teams.delete(teamId));
+    bus.onReconnect(() => this.#teams.clear());
   }
 
-  list(): ToolInfo[] {
-    return Array.from(
-      this.#tools.values(),
-      ({ name, description, effect, inputSchema, repeatable, operation }) => ({
-        name,
-        description,
-        effect,
-        lasting:
-          effect !== 'READ' &&
-          (repeatable === false || !operation.subject.startsWith('workspace.')),
-        inputSchema,
-      }),
-    );
+  /** Leaves the built-in tools that are `false` out of a team's list. Their owners still check. */
+  hideUnless(conditions: Conditions): void {
+    this.#conditions.push(conditions);
   }
 
-  get(name: string): Tool {
-    const tool = this.#tools.get(name);
+  /** Adds a team's own tools. A source reads only the database, since a run's start may wait for it. */
+  addSource(source: Source): void {
+    this.#sources.push(source);
+  }
+
+  /** Call it after a commit that changes what a condition or a source gives. */
+  changed(teamId: string): void {
+    this.#teams.delete(teamId);
+    this.#bus.signal(teamToolsChanged, teamId, { teamId });
+  }
+
+  async list(teamId: string): Promise<ToolInfo[]> {
+    return (await this.#ofTeam(teamId)).listed;
+  }
+
+  async get(teamId: string, name: string): Promise<Tool> {
+    const builtIn = this.#builtIn.get(name);
+    if (builtIn) return builtIn;
+    const { own, listed } = await this.#ofTeam(teamId);
+    const tool = own.get(name);
     if (tool) return tool;
-    const names = [...this.#tools.keys()].join(', ');
+    const names = listed.map((each) => each.name).join(', ');
     throw new AppError(
       'NOT_FOUND',
       `There is no tool "${clip(name, 100)}". The tools are: ${names}.`,
     );
   }
+
+  #ofTeam(teamId: string): Promise<TeamTools> {
+    const known = this.#teams.get(teamId);
+    if (known) return known;
+    const loading = this.#load(teamId);
+    this.#teams.set(teamId, loading);
+    loading.catch(() => this.#teams.delete(teamId));
+    return loading;
+  }
+
+  async #load(teamId: string): Promise<TeamTools> {
+    const [conditions, sourced] = await Promise.all([
+      Promise.all(this.#conditions.map((ask) => ask(teamId))),
+      Promise.all(this.#sources.map((ask) => ask(teamId))),
+    ]);
+    const own = sourced.flat().filter(({ name }) => !this.#builtIn.has(name));
+    const listed = [...this.#builtIn.values(), ...own]
+      .filter(({ name }) => conditions.every((met) => met[name] !== false))
+      .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+      .map(infoOf);
+    return { listed, own: new Map(own.map((tool) => [tool.name, tool])) };
+  }
+}
+
+function toolOf(operation: Operation): Tool[] {
+  if (!operation.tool) return [];
+  const inputSchema = plainSchemaOf(operation.input);
+  const accept = (given: unknown) => tidyInput(inputSchema, given);
+  return [{ ...operation.tool, operation, inputSchema, accept }];
+}
+
+function infoOf({ name, description, effect, inputSchema, repeatable, operation }: Tool): ToolInfo {
+  const lasting =
+    effect !== 'READ' && (repeatable === false || !operation.subject.startsWith('workspace.'));
+  return { name, description, effect, lasting, inputSchema };
 }
