@@ -24,6 +24,8 @@ export type ToolOptions<Result, Given = unknown> = {
   result?(output: Result): unknown;
   /** False when the owner keeps no receipt, so that a second attempt could act twice. */
   repeatable?: false;
+  /** It is not workspace's, yet all that it changes goes through workspace, and so can be undone. */
+  undoable?: true;
   /** Makes an agent's call wait for approval, though the tool is not destructive. */
   approval?: {
     /** Every call, if absent. It must depend on the input alone. A call that it spares costs nothing. */

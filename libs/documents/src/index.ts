@@ -1,6 +1,8 @@
 export type { Content, Problem, Reading, Sheet } from './content.ts';
 export { HEAD_BYTES, isText, mediaTypeOf } from './media-type.ts';
 export { readDocument } from './read-document.ts';
+export type { Cell, ChartKind, Table, TableAnswer } from './tables/table.ts';
+export { makeChart, makeSpreadsheet, queryTable, type TableFile } from './work-on-tables.ts';
 export { makeThumbnail } from './thumbnail.ts';
 
 /** Text from bytes in whatever encoding they were saved. Null for bytes that are not text. */

@@ -1,9 +1,8 @@
-import { fork } from 'node:child_process';
-import { extname } from 'node:path';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import pLimit from 'p-limit';
 import type { Reading } from './content.ts';
+import { type Limits, runIsolated } from './isolation.ts';
 import { DOCX, isText, PDF, PPTX, XLSX } from './media-type.ts';
 import type { Job } from './reader-process.ts';
 
@@ -13,13 +12,10 @@ export type Source = {
   /** Streams the file's first bytes. */
   open(lengthBytes: number): Readable;
 };
-type Limits = { timeoutMs: number; memoryMb: number };
 
 const LIMITS: Limits = { timeoutMs: 30_000, memoryMb: 768 };
 const MAX_DOCUMENT_BYTES = 100 * 2 ** 20;
 const MAX_TEXT_BYTES = 32 * 2 ** 20;
-/** Node runs the source as it is under jest, and the compiled file from dist/. */
-const READER = new URL(`./reader-process${extname(import.meta.url)}`, import.meta.url);
 
 const inTurn = pLimit(2);
 
@@ -36,30 +32,7 @@ export async function readDocument(source: Source, limits = LIMITS): Promise<Rea
   const lengthBytes = plain ? Math.min(sizeBytes, MAX_TEXT_BYTES) : sizeBytes;
   return inTurn(async () => {
     const bytes = await buffer(source.open(lengthBytes));
-    const partial = lengthBytes < sizeBytes;
-    return runReader({ bytes, mediaType, partial, memoryMb: limits.memoryMb }, limits.timeoutMs);
-  });
-}
-
-function runReader(job: Job, timeoutMs: number): Promise<Reading> {
-  const { promise, resolve, reject } = Promise.withResolvers<Reading>();
-  const reader = fork(READER, {
-    env: { TZ: 'UTC' },
-    execArgv: [`--max-old-space-size=${job.memoryMb}`],
-    serialization: 'advanced',
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-  });
-  const timer = setTimeout(() => resolve({ problem: 'TOO_SLOW' }), timeoutMs);
-  reader.once('message', (reading: Reading) => resolve(reading));
-  reader.on('error', reject);
-  reader.once('close', (code, signal) => {
-    if (signal === 'SIGKILL' || signal === 'SIGABRT') resolve({ problem: 'TOO_LARGE' });
-    else reject(new Error(`The document reader ended with ${signal ?? code}.`));
-  });
-  // A reader that dies before it has the job is reported when it closes.
-  reader.send(job, () => {});
-  return promise.finally(() => {
-    clearTimeout(timer);
-    reader.kill('SIGKILL');
+    const job: Job = { bytes, mediaType, partial: lengthBytes < sizeBytes };
+    return runIsolated<Reading>('reader-process', job, limits);
   });
 }

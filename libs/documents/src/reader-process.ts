@@ -1,6 +1,6 @@
 // Node runs this file and its imports with types stripped, so they import no lib and use no enum.
-import { Worker } from 'node:worker_threads';
 import { type Content, MAX_TEXT_LENGTH, type Reading, Unreadable } from './content.ts';
+import { serveIsolated } from './isolation.ts';
 import { DOCX, isText, PDF, PPTX, XLSX } from './media-type.ts';
 
 export type Job = {
@@ -8,18 +8,10 @@ export type Job = {
   mediaType: string;
   /** The bytes are only the start of the file. */
   partial: boolean;
-  memoryMb: number;
 };
 type Reader = { read(bytes: Buffer, mediaType: string): Content | Promise<Content> };
 
 const MAX_HTML_LENGTH = 5_000_000;
-
-/** The heap limit does not count buffers, and the main thread may be too busy to look. */
-const WATCHDOG = `
-  const { maxBytes, parent } = require('node:worker_threads').workerData;
-  setInterval(() => {
-    if (process.memoryUsage.rss() > maxBytes || process.ppid !== parent) process.kill(process.pid, 'SIGKILL');
-  }, 20);`;
 
 function loadReader(mediaType: string): Promise<Reader> {
   switch (mediaType) {
@@ -49,8 +41,4 @@ async function read({ bytes, mediaType, partial }: Job): Promise<Reading> {
   }
 }
 
-process.on('message', (job: Job) => {
-  const workerData = { maxBytes: job.memoryMb * 2 ** 20, parent: process.ppid };
-  new Worker(WATCHDOG, { eval: true, workerData }).unref();
-  void read(job).then((reading) => process.send?.(reading));
-});
+serveIsolated(read);

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { provideBlobs } from '#libs/blobs';
 import type { Operation } from '#libs/contracts';
 import { provideOutbound } from '#libs/outbound';
 import { Bus, type Service } from '#libs/runtime';
@@ -8,7 +9,10 @@ import { ApprovalWrites } from './approvals/approval-writes.ts';
 import { ApprovalsHandlers } from './approvals/approvals.handlers.ts';
 import { ApprovalsService } from './approvals/approvals.service.ts';
 import { Consent } from './approvals/consent.ts';
+import { DataHandlers } from './data/data.handlers.ts';
+import { DataService } from './data/data.service.ts';
 import { Db } from './db.ts';
+import { WorkspaceFiles } from './files/workspace-files.ts';
 import { Claims } from './gate/claims.ts';
 import { GateHandlers } from './gate/gate.handlers.ts';
 import { Gate } from './gate/gate.ts';
@@ -16,7 +20,7 @@ import { builtInOperations, Registry } from './registry/registry.ts';
 import { settings } from './settings.ts';
 
 @Module({
-  controllers: [GateHandlers, ApprovalsHandlers],
+  controllers: [GateHandlers, ApprovalsHandlers, DataHandlers],
   providers: [
     providePostgres('tools'),
     Db,
@@ -28,6 +32,9 @@ import { settings } from './settings.ts';
     Consent,
     Claims,
     Gate,
+    provideBlobs,
+    WorkspaceFiles,
+    DataService,
   ],
 })
 class ToolsModule {}

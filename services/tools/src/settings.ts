@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { blobSettings } from '#libs/blobs';
 import { sharedSettings, wholeNumber } from '#libs/runtime';
 import { secretSettings } from '#libs/secrets';
 
@@ -8,6 +9,7 @@ export const settings = z.object({
   DATABASE_URL: sharedSettings.DATABASE_URL,
   ROOKERY_ALLOW_HOSTS: sharedSettings.ROOKERY_ALLOW_HOSTS,
   ...secretSettings,
+  ...blobSettings,
   ROOKERY_APPROVAL_TTL_MS: wholeNumber(1000, 365 * DAY_MS).default(7 * DAY_MS),
 });
 export type Settings = z.infer<typeof settings>;

@@ -1,2 +1,3 @@
 export * from './approvals.ts';
+export * from './data.ts';
 export * from './dispatch.ts';

@@ -1,5 +1,6 @@
 import { strFromU8, type Unzipped } from 'fflate';
 import { Parser } from 'htmlparser2';
+import { numberText } from './number-text.ts';
 import { elements, linksOf, partAt, partsOf } from './office.ts';
 
 type Format = (value: number) => string;
@@ -16,10 +17,6 @@ const LITERAL = /"[^"]*"|[\\_*]./g;
 const NOT_SHOWN = /[_*].|\[(?!\$[^-\]])[^[\]]*\]/g;
 /** As in `[$€-407]`, `[$CHF]`, `"R$"` or `¥`. */
 const CURRENCY = /\[\$([^-[\]]+)[^[\]]*\]|[A-Z]{0,3}\p{Sc}/u;
-/** Excel shows this many, which hides the noise in 0.1 + 0.2. */
-const DIGITS = 15;
-
-export const numberText: Format = (value) => String(Number(value.toPrecision(DIGITS)));
 
 function durationText(days: number): string {
   const seconds = Math.round(Math.abs(days) * 86_400);

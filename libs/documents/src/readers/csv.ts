@@ -6,20 +6,27 @@ import { SheetBuilder } from './sheet.ts';
 const DELIMITER_LINE = /^"?sep=(.)"?\n/i;
 /** On a tie, the one that is rarest inside a cell comes first. */
 const DELIMITERS = ['\t', ';', ',', '|'];
-const SAMPLE_LENGTH = 100_000;
+export const SAMPLE_LENGTH = 100_000;
 
-/** Cells stay as they were typed, and no row is taken for a header. */
 export function sheetOfCsv(saved: string): Sheet {
-  const text = saved.replaceAll(/\r+\n?/g, '\n');
   const builder = new SheetBuilder('');
-  const delimiter = DELIMITER_LINE.exec(text)?.[1] ?? delimiterOf(text);
-  Papa.parse<string[]>(quoteStrays(text.replace(DELIMITER_LINE, ''), delimiter), {
-    delimiter,
-    newline: '\n',
-    skipEmptyLines: true,
-    step: ({ data }) => builder.add(data),
+  eachCsvRow(saved, (cells) => {
+    if (cells.length > 1 || cells[0]) builder.add(cells);
   });
   return builder.sheet;
+}
+
+/** Cells stay as they were typed, and no row is taken for a header. Gives the delimiter. */
+export function eachCsvRow(saved: string, take: (cells: string[]) => void, known?: string): string {
+  const text = saved.replaceAll(/\r+\n?/g, '\n');
+  const delimiter = DELIMITER_LINE.exec(text)?.[1] ?? known ?? delimiterOf(text);
+  // The line stays as an empty one, so that rows keep their numbers.
+  Papa.parse<string[]>(quoteStrays(text.replace(DELIMITER_LINE, '\n'), delimiter), {
+    delimiter,
+    newline: '\n',
+    step: ({ data }) => take(data),
+  });
+  return delimiter;
 }
 
 /** A quote that opens a cell and does not close it would swallow the rows after it. It is text. */

@@ -1,7 +1,8 @@
 import Papa from 'papaparse';
 import readWorkbook from 'read-excel-file/node';
 import type { Content } from '../content.ts';
-import { applyFormats, numberText } from './cell-formats.ts';
+import { applyFormats } from './cell-formats.ts';
+import { numberText } from './number-text.ts';
 import { checkPackage } from './office.ts';
 import { SheetBuilder } from './sheet.ts';
 
@@ -9,7 +10,8 @@ const MAX_SHEETS = 20;
 /** Where each of Excel's two date systems starts. */
 const DAY_ZERO = /^(1899-12-3|1904-01-01)/;
 
-export async function read(bytes: Buffer): Promise<Content> {
+/** Every sheet whole, each cell as text. */
+export async function tablesOfWorkbook(bytes: Buffer) {
   checkPackage(bytes);
   const workbook = await readWorkbook(bytes, { trim: false });
   const tables = workbook.map(({ sheet, data }) => ({
@@ -17,6 +19,11 @@ export async function read(bytes: Buffer): Promise<Content> {
     rows: data.map((row) => row.map(cellText)),
   }));
   applyFormats(bytes, tables);
+  return tables;
+}
+
+export async function read(bytes: Buffer): Promise<Content> {
+  const tables = await tablesOfWorkbook(bytes);
   const text = tables
     .map(({ name, rows }) => `# ${name}\n${Papa.unparse(rows, { newline: '\n' })}`)
     .join('\n\n');

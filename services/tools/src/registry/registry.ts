@@ -109,8 +109,9 @@ function toolOf(operation: Operation): Tool[] {
   return [{ ...operation.tool, operation, inputSchema, accept }];
 }
 
-function infoOf({ name, description, effect, inputSchema, repeatable, operation }: Tool): ToolInfo {
-  const lasting =
-    effect !== 'READ' && (repeatable === false || !operation.subject.startsWith('workspace.'));
+function infoOf(tool: Tool): ToolInfo {
+  const { name, description, effect, inputSchema, repeatable, operation } = tool;
+  const undoable = tool.undoable ?? operation.subject.startsWith('workspace.');
+  const lasting = effect !== 'READ' && (repeatable === false || !undoable);
   return { name, description, effect, lasting, inputSchema };
 }

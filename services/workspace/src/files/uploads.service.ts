@@ -52,7 +52,9 @@ export class UploadsService {
     const range = { start: 0, end: Math.min(sizeBytes, HEAD_BYTES) - 1 };
     const head = sizeBytes ? await buffer(this.blobs.read(blobKey, range)) : Buffer.alloc(0);
     const upload = { blobKey, sizeBytes, mediaType: await mediaTypeOf(head, name) };
-    return this.writes.run(call, (tx, log, actor) =>
+    // A repeat has stored its bytes again under another key, and is the same request all the same.
+    const request = { ...call, input: { ...call.input, blobKey: '', sizeBytes: 0 } };
+    return this.writes.run(request, (tx, log, actor) =>
       this.store({ tx, log, actor }, call.input, upload),
     );
   }

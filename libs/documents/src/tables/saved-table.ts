@@ -1,0 +1,132 @@
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { eachCsvRow, SAMPLE_LENGTH } from '../readers/csv.ts';
+import { isFooter, type Layout, layoutOf } from './layout.ts';
+import { type Db, literal, textRows } from './sql.ts';
+import { quoted, Refusal } from './table.ts';
+
+const LAYOUT_ROWS = 200;
+const FOOTER_ROWS = 20;
+const BATCH_LENGTH = 1_000_000;
+const SUBTOTALS = ['Subtotal', 'Sub-total', 'SUBTOTAL', 'subtotal', '小计', '小計', '合计'];
+const ONE_NUMBER = /^-?[\d.]+(,\d+)?$/;
+
+/** A table's cells as text, in the columns `c0`, `c1` and so on of the DuckDB table `name`. */
+export type SavedTable = {
+  name: string;
+  header: string[];
+  /** Null where the format itself says what a number is. */
+  delimiter: string | null;
+  notes: string[];
+};
+type Target = { db: Db; name: string; scratchPath: string };
+type EachRow = (take: (cells: string[]) => void) => void;
+
+const places = (width: number) => Array.from({ length: width }, (_, index) => `c${index}`);
+
+/** `path` holds `utf8`. DuckDB reads a regular file itself, and any other is rewritten for it. */
+export async function loadDelimited(target: Target, path: string, utf8: Buffer) {
+  const sample = new TextDecoder().decode(utf8.subarray(0, SAMPLE_LENGTH));
+  const head: string[][] = [];
+  const delimiter = eachCsvRow(sample, (cells) => head.push(cells), loneColumnMark(sample));
+  const layout = layoutOf(head.slice(0, LAYOUT_ROWS));
+  const isRegular = layout.header && layout.firstRow === 1;
+  const read = isRegular && (await readCsv(target, path, layout, delimiter).catch(() => false));
+  if (!read) {
+    const eachRow: EachRow = (take) => eachCsvRow(new TextDecoder().decode(utf8), take, delimiter);
+    await rewriteAndRead(target, layout, eachRow);
+  }
+  return tidy(target, layout, delimiter);
+}
+
+/** For rows of a workbook or of JSON. With `named`, the first is the header for certain. */
+export async function loadRows(target: Target, rows: string[][], named: boolean) {
+  const [header = []] = rows;
+  const layout = named
+    ? { firstRow: 1, header, width: header.length }
+    : layoutOf(rows.slice(0, LAYOUT_ROWS));
+  if (layout.width === 0) throw new Refusal('The file holds no table: it is empty.');
+  await rewriteAndRead(target, layout, (take) => rows.forEach((row) => take(row)));
+  return named
+    ? { name: target.name, header, delimiter: null, notes: [] }
+    : tidy(target, layout, null);
+}
+
+/** In a single column of numbers, a comma is not a delimiter. */
+function loneColumnMark(sample: string): string | undefined {
+  const [header = '', ...lines] = sample.trim().split(/[\r\n]+/, LAYOUT_ROWS);
+  return /^[^,;\t|]+$/.test(header) && lines.every((line) => ONE_NUMBER.test(line))
+    ? ';'
+    : undefined;
+}
+
+/** Looking first halves the time that a file takes to load. */
+const trimmed = (cell: string) =>
+  `if(prefix(${cell}, ' ') OR suffix(${cell}, ' '), nullif(trim(${cell}), ''), ${cell})`;
+
+async function readCsv({ db, name }: Target, path: string, { width }: Layout, delimiter: string) {
+  const columns = places(width);
+  await db.run(`CREATE TABLE ${name} AS SELECT ${columns.map((c) => `${trimmed(c)} AS ${c}`).join()}
+    FROM read_csv(${literal(path)}, auto_detect = false, header = true, strict_mode = true,
+      delim = ${literal(delimiter)}, quote = '"', escape = '"', max_line_size = 16000000,
+      columns = {${columns.map((c) => `${c}: 'VARCHAR'`).join()}})`);
+  return true;
+}
+
+async function rewriteAndRead(target: Target, layout: Layout, eachRow: EachRow): Promise<void> {
+  const file = openSync(target.scratchPath, 'w');
+  const columns = places(layout.width);
+  let batch = `${columns.join()}\n`;
+  let number = 0;
+  eachRow((cells) => {
+    if (number++ < layout.firstRow) return;
+    if (cells.length > layout.width) refuseSpill(cells, layout.width, number);
+    batch += `${columns.map((_, index) => `"${(cells[index] ?? '').replaceAll('"', '""')}"`).join()}\n`;
+    if (batch.length < BATCH_LENGTH) return;
+    writeFileSync(file, batch);
+    batch = '';
+  });
+  writeFileSync(file, batch);
+  closeSync(file);
+  await readCsv(target, target.scratchPath, layout, ',');
+}
+
+/** Its cells may have slid out of their columns, and then any answer could be wrong. */
+function refuseSpill(cells: string[], width: number, number: number): void {
+  if (cells.slice(width).every((cell) => !cell.trim())) return;
+  throw new Refusal(
+    `Row ${number} has ${cells.length} cells, but the header has ${width}: ${quoted(cells.join(' | '))}. A cell that holds the delimiter needs quotes around it.`,
+  );
+}
+
+/** Takes out the rows that are not data: empty ones, repeats of the header, totals and remarks. */
+async function tidy({ db, name }: Target, { header, width }: Layout, delimiter: string | null) {
+  const columns = places(width);
+  const isHeader = header?.map(
+    (cell, index) => `coalesce(c${index}, '') = ${literal(cell.trim())}`,
+  );
+  await db.run(`DELETE FROM ${name} WHERE coalesce(${columns.join()}) IS NULL
+    OR (${width > 1 && isHeader ? isHeader.join(' AND ') : 'false'})`);
+  const last = await textRows(
+    db,
+    `SELECT rowid, * FROM ${name} ORDER BY rowid DESC LIMIT ${FOOTER_ROWS}`,
+  );
+  const footerRows = Math.max(
+    last.findIndex(([, ...cells]) => !isFooter(cells)),
+    0,
+  );
+  const dropped = await textRows(
+    db,
+    `DELETE FROM ${name}
+    WHERE rowid >= ${last[footerRows - 1]?.[0] ?? 'NULL'}
+      OR (${width > 1} AND coalesce(${columns.slice(0, 3).join()}) IN (${SUBTOTALS.map(literal).join()}))
+    RETURNING concat_ws(' | ', ${columns.join()})`,
+  );
+  const shown = dropped.slice(0, 3).map(([row = '']) => quoted(row));
+  const notes = [
+    ...(header ? [] : ['The table has no header, so its columns are numbered.']),
+    ...(shown.length > 0
+      ? [`Left out ${dropped.length} total or remark row(s): ${shown.join(', ')}.`]
+      : []),
+  ];
+  return { name, header: header ?? columns.map(() => ''), delimiter, notes };
+}
