@@ -32,6 +32,7 @@ export async function launch(started: AsyncDisposableStack, wanted: Hosting): Pr
     ...(await startMissingServers(started, wanted)),
     ROOKERY_SETUP_TOKEN: setupToken,
     ROOKERY_BLOB_DIR: wanted.env.ROOKERY_BLOB_DIR || join(dataFolder, 'blobs'),
+    ROOKERY_SANDBOX_DIR: wanted.env.ROOKERY_SANDBOX_DIR || join(dataFolder, 'sandboxes'),
     ROOKERY_MASTER_KEY:
       wanted.env.ROOKERY_MASTER_KEY || (await keptSecret(join(dataFolder, 'master.key'), 'base64')),
   };

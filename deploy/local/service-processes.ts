@@ -11,7 +11,10 @@ export interface Hosting {
 
 const HOST_SCRIPT = join(import.meta.dirname, 'host.js');
 
-/** Runs the services in one child process or, split, in one each. */
+/** It handles what untrusted code prints, and holds Docker's access. */
+const APART = 'sandboxd';
+
+/** Runs the services in one child process and sandboxd in another or, split, in one each. */
 export function startServiceProcesses({ dataFolder, split, env }: Hosting): Promise<Supervised> {
   const logFile = join(dataFolder, 'logs', 'rookery.log');
   const host = (label: string, pidName: string, names: string[]) =>
@@ -27,7 +30,8 @@ export function startServiceProcesses({ dataFolder, split, env }: Hosting): Prom
       onRestart: (message) => console.error(`${message} Its log is ${logFile}`),
     });
   const names = Object.keys(SERVICES);
-  return startAll(
-    split ? names.map((name) => host(name, name, [name])) : [host('Rookery', 'services', names)],
-  );
+  const alone = (name: string) => host(name, name, [name]);
+  if (split) return startAll(names.map(alone));
+  const together = names.filter((name) => name !== APART);
+  return startAll([host('Rookery', 'services', together), alone(APART)]);
 }

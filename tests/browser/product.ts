@@ -27,6 +27,7 @@ export async function startProduct() {
     ROOKERY_DATA: data,
     ROOKERY_PORT: String(await freePort()),
     ROOKERY_RATE_LIMIT: '0',
+    ROOKERY_SANDBOX_DRIVER: 'bubblewrap',
   };
   const child = spawn(process.execPath, [LAUNCHER], { env, stdio: ['ignore', 'pipe', 'inherit'] });
   const exited = once(child, 'exit');

@@ -73,7 +73,9 @@ it(
     };
     const rookery = await Command.start([...START, '--split'], { ...servers, ...WITH_OWNER });
     const before = rookery.pids();
-    expect(Object.keys(before).toSorted()).toEqual(['gateway', ...serviceNames].toSorted());
+    expect(Object.keys(before).toSorted()).toEqual(
+      ['gateway', 'sandboxd', ...serviceNames].toSorted(),
+    );
     expect(existsSync(join(rookery.env.ROOKERY_DATA, 'postgres'))).toBe(false);
 
     process.kill(before.workspace, 'SIGKILL');

@@ -16,13 +16,19 @@ export class AllowList {
   }
 }
 
-function canonical(entry: string): string {
+/** Reads `host` or `host:port`, and gives the host as a URL would spell it. */
+export function parseHost(entry: string) {
   const [, host, port] = ENTRY.exec(isIPv6(entry) ? `[${entry}]` : entry) ?? [];
   const url = host ? URL.parse(`http://${host}:${port ?? ''}`) : null;
-  if (!url) {
+  return url ? { hostname: url.hostname, port: port ? Number(port) : undefined } : undefined;
+}
+
+function canonical(entry: string): string {
+  const host = parseHost(entry);
+  if (!host) {
     throw new Error(
       `ROOKERY_ALLOW_HOSTS holds "${entry}". Write each entry as a host or host:port, such as wiki.internal or 10.0.0.5:11434.`,
     );
   }
-  return port ? `${url.hostname}:${Number(port)}` : url.hostname;
+  return host.port === undefined ? host.hostname : `${host.hostname}:${host.port}`;
 }

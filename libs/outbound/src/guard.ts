@@ -8,14 +8,14 @@ export class BlockedError extends Error {
   override readonly name = 'BlockedError';
 }
 
-function privateAddress(host: string): BlockedError {
+export function privateAddress(host: string): BlockedError {
   return new BlockedError(
     `${host} is a private or reserved address. To allow it, the operator can add it to ROOKERY_ALLOW_HOSTS.`,
   );
 }
 
 // The socket connects to the very addresses that were checked, so DNS cannot change in between.
-const publicLookup: LookupFunction = (hostname, options, callback) => {
+export const publicLookup: LookupFunction = (hostname, options, callback) => {
   lookup(hostname, options, (error, found, family) => {
     if (error) return callback(error, found, family);
     const addresses = typeof found === 'string' ? [found] : found.map((entry) => entry.address);

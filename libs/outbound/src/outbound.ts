@@ -1,5 +1,7 @@
+import type { Socket } from 'node:net';
 import { Agent, type Dispatcher } from 'undici';
-import { AllowList } from './allow-list.ts';
+import { AllowList, parseHost } from './allow-list.ts';
+import { openSocket } from './connect.ts';
 import { BlockedError, publicConnector } from './guard.ts';
 import { followRedirect, type Hop, REDIRECT_STATUSES, webUrl } from './redirects.ts';
 
@@ -48,6 +50,17 @@ export class Outbound {
       hop = followRedirect(hop, response.statusCode, location);
     }
     throw new BlockedError(`${hop.url.host} redirected more than ${MAX_REDIRECTS} times.`);
+  }
+
+  /** A TCP connection under the same rules. The caller closes it. */
+  async connect(
+    to: { host: string; port: number } & Pick<OutboundRequest, 'trusted' | 'signal'>,
+  ): Promise<Socket> {
+    const { port, trusted, signal } = to;
+    const hostname = parseHost(to.host)?.hostname;
+    if (!hostname) throw new BlockedError(`"${to.host}" is not a host.`);
+    const mayBePrivate = trusted || this.#allowList.has(new URL(`http://${hostname}:${port}`));
+    return openSocket({ hostname, port }, mayBePrivate, signal);
   }
 
   /** A `fetch` under the same rules, for SDKs that accept one. */

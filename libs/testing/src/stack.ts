@@ -90,6 +90,7 @@ export class Stack {
     await Promise.all([...this.#running.keys()].map((service) => this.stopService(service)));
     await this.bus.nats.close();
     await rm(this.env.ROOKERY_BLOB_DIR, { recursive: true, force: true });
+    await rm(this.env.ROOKERY_SANDBOX_DIR, { recursive: true, force: true });
   }
 }
 
@@ -105,6 +106,8 @@ export async function startStack(services, env = {}) {
     ROOKERY_PORT: String(port),
     ROOKERY_MASTER_KEY: randomBytes(32).toString('base64'),
     ROOKERY_BLOB_DIR: await mkdtemp(join(tmpdir(), 'rookery-blobs-')),
+    ROOKERY_SANDBOX_DRIVER: 'bubblewrap',
+    ROOKERY_SANDBOX_DIR: join(tmpdir(), `rookery-sandboxes-${randomUUID()}`),
     ROOKERY_ADMIN_EMAIL: `${randomUUID()}@example.com`,
     ROOKERY_ADMIN_PASSWORD: PASSWORD,
     ROOKERY_RATE_LIMIT: '0',

@@ -1,0 +1,20 @@
+# The base is Debian with micromamba.
+ARG BASE=mambaorg/micromamba:2-debian12-slim
+FROM ${BASE}
+USER root
+COPY packages.txt /opt/packages.txt
+RUN micromamba create --yes --override-channels --channel conda-forge --prefix /opt/sandbox --file /opt/packages.txt \
+  && micromamba clean --yes --force-pkgs-dirs \
+  && mkdir /workspace \
+  && chown 1000:1000 /workspace
+# conda-forge has no Chromium.
+RUN apt-get update \
+  && apt-get install --yes --no-install-recommends chromium fonts-noto-cjk \
+  && rm -rf /var/lib/apt/lists/*
+ENV PATH=/opt/sandbox/bin:/usr/local/bin:/usr/bin:/bin
+RUN npm install --global playwright-core@1.64.1 && npm cache clean --force
+COPY etc/passwd etc/group /etc/
+USER 1000:1000
+WORKDIR /workspace
+ENTRYPOINT []
+CMD ["bash"]

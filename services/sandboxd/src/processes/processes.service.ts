@@ -1,0 +1,46 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { type Call, notFound, type SandboxEvent, type startSandboxProcess } from '#libs/contracts';
+import { HostList } from '../egress/host-list.ts';
+import { Pool } from '../sandboxes/pool.ts';
+import { Process } from './process.ts';
+
+const UNREAD_MS = 60_000;
+
+@Injectable()
+export class ProcessesService {
+  readonly #held = new Map<string, { process: Process; unread: NodeJS.Timeout }>();
+
+  constructor(private readonly pool: Pool) {}
+
+  start(request: Call<typeof startSandboxProcess>['input']): string {
+    const hosts = request.hosts && new HostList(request.hosts);
+    const lease = this.pool.lease(request.sandbox);
+    if (hosts) lease.proxy.allow(hosts);
+    const id = randomUUID();
+    const process = new Process(lease, request);
+    const unread = setTimeout(() => {
+      this.#held.delete(id);
+      process.abandon();
+    }, UNREAD_MS).unref();
+    this.#held.set(id, { process, unread });
+    return id;
+  }
+
+  /** Undefined once its exit has been read. */
+  find(id: string): Process | undefined {
+    return this.#held.get(id)?.process;
+  }
+
+  async read(id: string): Promise<SandboxEvent[]> {
+    const held = this.#held.get(id);
+    if (!held) throw notFound('process');
+    held.unread.refresh();
+    const events = await held.process.mailbox.take();
+    if (events.some((event) => event.type === 'exit')) {
+      clearTimeout(held.unread);
+      this.#held.delete(id);
+    }
+    return events;
+  }
+}

@@ -1,0 +1,38 @@
+import { isAbsolute } from 'node:path';
+import { z } from 'zod';
+import { blobSettings } from '#libs/blobs';
+import { sharedSettings, wholeNumber } from '#libs/runtime';
+
+const mounts = z
+  .string()
+  .default('')
+  .transform((list) => list.split(',').filter(Boolean))
+  .transform((entries) => entries.map((entry) => entry.trim().split(':')))
+  .refine(
+    (entries) => entries.every((paths) => paths.length <= 2 && paths.every(isAbsolute)),
+    'must be absolute paths with commas between them, such as /srv/data:/opt/data',
+  )
+  .transform((entries) => entries.map(([source = '', target = source]) => ({ source, target })));
+
+export const settings = z.object({
+  ...blobSettings,
+  ROOKERY_ALLOW_HOSTS: sharedSettings.ROOKERY_ALLOW_HOSTS,
+  DOCKER_HOST: z.string().optional(),
+  ROOKERY_SANDBOX_DRIVER: z
+    .enum(['auto', 'docker', 'bubblewrap', 'none'], {
+      error: 'must be auto, docker, bubblewrap or none',
+    })
+    .default('auto'),
+  ROOKERY_SANDBOX_DIR: z.string().optional(),
+  ROOKERY_SANDBOX_IMAGE: z.string().trim().optional(),
+  ROOKERY_SANDBOX_BASE_IMAGE: z.string().trim().optional(),
+  ROOKERY_SANDBOX_MOUNTS: mounts,
+  ROOKERY_SANDBOX_MEMORY_MB: wholeNumber(64, 1_000_000).default(2048),
+  ROOKERY_SANDBOX_DISK_MB: wholeNumber(1, 10_000_000).default(2048),
+  ROOKERY_SANDBOX_PROCESSES: wholeNumber(16, 30_000).default(512),
+  ROOKERY_SANDBOX_CPUS: wholeNumber(1, 1024).default(2),
+  ROOKERY_SANDBOX_IDLE_SECONDS: wholeNumber(1, 86_400).default(600),
+  ROOKERY_SANDBOX_MAX: wholeNumber(1, 10_000).default(32),
+});
+export type Settings = z.infer<typeof settings>;
+export type Mount = Settings['ROOKERY_SANDBOX_MOUNTS'][number];
