@@ -1,7 +1,7 @@
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import { type Duplex, pipeline } from 'node:stream';
 import { BlockedError, type Outbound, parseHost } from '#libs/outbound';
-import { HostList } from './host-list.ts';
+import { HostList } from '#libs/sandbox';
 
 export type Destination = { host: string; port: number };
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { type Call, notFound, type SandboxEvent, type startSandboxProcess } from '#libs/contracts';
-import { HostList } from '../egress/host-list.ts';
+import { HostList } from '#libs/sandbox';
 import { Pool } from '../sandboxes/pool.ts';
 import { Process } from './process.ts';
 
