@@ -27,7 +27,7 @@ function simplify(schema: JsonSchema | boolean): PlainSchema {
   }
   if (members[0]) return simplify({ ...members[0], ...rest });
   const fields = Object.entries(properties ?? {});
-  return {
+  const plain: PlainSchema = {
     type: types[0],
     description: rest.description,
     enum: rest.const === undefined ? rest.enum : [rest.const],
@@ -35,4 +35,6 @@ function simplify(schema: JsonSchema | boolean): PlainSchema {
     properties: properties && Object.fromEntries(fields.map(([name, of]) => [name, simplify(of)])),
     required: rest.required,
   };
+  // A keyword with no value would be sent as an empty one, unless the schema had been JSON first.
+  return Object.fromEntries(Object.entries(plain).filter(([, value]) => value !== undefined));
 }
