@@ -10,9 +10,11 @@ import type { Resolvers } from './generated/resolvers.ts';
 import { fileResolvers } from './files/resolvers.ts';
 import { inboxResolvers } from './inbox/resolvers.ts';
 import { importResolvers } from './imports/resolvers.ts';
+import { inspectResolvers } from './inspect/resolvers.ts';
 import { modelResolvers } from './models/resolvers.ts';
 import { noteResolvers } from './notes/resolvers.ts';
 import { peopleResolvers } from './people/resolvers.ts';
+import { rehearseResolvers } from './rehearse/resolvers.ts';
 import { runResolvers } from './runs/resolvers.ts';
 import { scheduleResolvers } from './schedules/resolvers.ts';
 import { toolResolvers } from './tools/resolvers.ts';
@@ -23,6 +25,8 @@ export const features: Resolvers[] = [
   budgetResolvers,
   conversationResolvers,
   runResolvers,
+  inspectResolvers,
+  rehearseResolvers,
   cardRunResolvers,
   scheduleResolvers,
   boardResolvers,

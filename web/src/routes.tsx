@@ -182,6 +182,22 @@ const screens = [
     validateSearch: searchOf('span', 'round', 'call'),
     component: lazy(() => import('./loopscope/trace-page.tsx'), 'TracePage'),
   }),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'loopscope/compare/$left/$right',
+    validateSearch: searchOf('step'),
+    component: lazy(() => import('./loopscope/rehearse/compare-page.tsx'), 'ComparePage'),
+  }),
+  screen(
+    'loopscope/tests',
+    lazy(() => import('./loopscope/rehearse/test-sets-page.tsx'), 'TestSetsPage'),
+  ),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'loopscope/tests/$setId',
+    validateSearch: searchOf('rehearsal'),
+    component: lazy(() => import('./loopscope/rehearse/test-set-page.tsx'), 'TestSetPage'),
+  }),
   screen(
     'settings',
     lazy(() => import('./settings/profile-page.tsx'), 'ProfilePage'),

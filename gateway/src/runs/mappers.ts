@@ -1,5 +1,5 @@
 import type { RunEvent as Event } from '#libs/contracts';
 
-export type { Round, Run } from '#libs/contracts';
+export type { Run } from '#libs/contracts';
 export type RunEvent = Event & { runId: string };
 export type ApprovalRequested = Extract<RunEvent, { type: 'ApprovalRequested' }>;

@@ -1,4 +1,4 @@
-import { cancelRun, continueRun, getRound, hasEnded, listRuns, listSpans } from '#libs/contracts';
+import { cancelRun, continueRun, hasEnded, listRuns, listSpans } from '#libs/contracts';
 import { agents } from '../agents/loaders.ts';
 import { changesOfRun } from '../changes/loaders.ts';
 import type { Resolvers } from '../generated/resolvers.ts';
@@ -32,7 +32,6 @@ export const runResolvers: Resolvers = {
     spans: ({ id, stepsVisible }, _, ctx) =>
       stepsVisible ? ctx.call(listSpans, { runId: id }) : [],
     events: (run, _, ctx) => loggedEvents(ctx, run),
-    round: ({ id }, { number }, ctx) => ctx.call(getRound, { runId: id, number }),
   },
   RunEvent: { __resolveType: ({ type }) => type },
   ApprovalRequested: { approval: ({ approvalId }, _, ctx) => approvals.get(ctx, approvalId) },

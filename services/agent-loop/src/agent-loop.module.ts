@@ -19,6 +19,7 @@ import { RunSignals } from './log/run-signals.ts';
 import { Setups } from './log/setups.ts';
 import { StepWriter } from './log/step-writer.ts';
 import { OutsideHandlers } from './outside/outside.handlers.ts';
+import { replayControllers, replayProviders } from './replay/providers.ts';
 import { RunControl } from './runs/run-control.ts';
 import { RunFinder } from './runs/run-finder.ts';
 import { RunReader } from './runs/run-reader.ts';
@@ -48,7 +49,17 @@ const worker = [Claims, RunDriver, LoopBuilder, Inbox, ContextSources, provideOu
     OutsideHandlers,
     RunsHandlers,
     Worker,
+    ...replayControllers,
   ],
-  providers: [storage, stepLog, AgentsService, BudgetsService, conversations, runs, worker].flat(),
+  providers: [
+    storage,
+    stepLog,
+    AgentsService,
+    BudgetsService,
+    conversations,
+    runs,
+    worker,
+    replayProviders,
+  ].flat(),
 })
 export class AgentLoopModule {}

@@ -12,6 +12,7 @@ import { deleteItems } from '../items/undo-edits.ts';
 import { useViewer } from '../session/viewer.ts';
 import { IconButton } from '../ui/button.tsx';
 import { ActionsMenu, MenuItem } from '../ui/menu.tsx';
+import { saveFile } from '../ui/save-file.ts';
 import { Loaded, NoAccess } from '../ui/states.tsx';
 import { common } from '../ui/strings.ts';
 import { attempt } from '../ui/toasts.tsx';
@@ -24,9 +25,7 @@ import { Surface } from './surface.tsx';
 
 async function download({ id, name }: CanvasFragment): Promise<void> {
   const { canvas } = await query(CanvasExportDocument, { id });
-  const href = URL.createObjectURL(new Blob([canvas.jsonCanvas]));
-  Object.assign(document.createElement('a'), { href, download: `${name}.canvas` }).click();
-  URL.revokeObjectURL(href);
+  saveFile(`${name}.canvas`, canvas.jsonCanvas);
 }
 
 function CanvasMenu({ canvas }: { canvas: CanvasFragment }) {

@@ -22,6 +22,17 @@ function ChangedItem({ entityType, entityId, action, label }: RunFragment['chang
   );
 }
 
+export function ChangeLine({ change }: { change: RunFragment['changes'][number] }) {
+  return (
+    <li className="flex items-center gap-2">
+      <span className="shrink-0 text-xs text-muted">{t(change.action)}</span>
+      <span className="truncate py-0.75">
+        <ChangedItem {...change} />
+      </span>
+    </li>
+  );
+}
+
 /** What the run really changed, from the change log, whatever its answer says. */
 export function Receipt({ run }: { run: RunFragment }) {
   const { id, changes, usage, stepsVisible } = run;
@@ -37,12 +48,7 @@ export function Receipt({ run }: { run: RunFragment }) {
       {changes.length > 0 && (
         <ul className="mb-2 border-b pb-2">
           {shown.map((change) => (
-            <li key={change.id} className="flex items-center gap-2">
-              <span className="shrink-0 text-xs text-muted">{t(change.action)}</span>
-              <span className="truncate py-0.75">
-                <ChangedItem {...change} />
-              </span>
-            </li>
+            <ChangeLine key={change.id} change={change} />
           ))}
           {shown.length < changes.length && (
             <li>

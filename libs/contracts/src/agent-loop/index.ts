@@ -5,3 +5,5 @@ export * from './run-events.ts';
 export * from './runs.ts';
 export * from './errands.ts';
 export * from './outside-content.ts';
+export * from './inspect.ts';
+export * from './replays.ts';

@@ -29,7 +29,7 @@ export const problemCode = z.enum([
 ]);
 export type ProblemCode = z.infer<typeof problemCode>;
 
-const usage = z.object({
+export const usage = z.object({
   inputTokens: z.int(),
   cachedTokens: z.int(),
   outputTokens: z.int(),
@@ -93,31 +93,3 @@ export const continueRun = operation({
 
 export const toolOutcome = z.enum(['OK', 'ERROR', 'REFUSED', 'UNKNOWN']);
 export type ToolOutcome = z.infer<typeof toolOutcome>;
-
-export const round = z.object({
-  number: z.int(),
-  model: z.string(),
-  system: z.string(),
-  tools: z.array(z.string()),
-  prefixCause: z.string().nullable(),
-  input: z.array(z.object({ role: z.string(), text: z.string() })),
-  text: z.string(),
-  reasoning: z.string(),
-  calls: z.array(
-    z.object({
-      tool: z.string(),
-      input: z.string(),
-      outcome: toolOutcome.nullable(),
-      output: z.string().nullable(),
-    }),
-  ),
-  usage,
-});
-export type Round = z.infer<typeof round>;
-
-/** Null for a Round with no reply, and for a caller outside the run's audience. */
-export const getRound = operation({
-  subject: 'agent-loop.run.round',
-  input: z.object({ runId: id, number: z.int() }),
-  output: round.nullable(),
-});

@@ -20,7 +20,7 @@ const recalledMemory = heldMemory.extend({
 });
 
 /** `text` holds those of `memories` that the model has not been told yet. */
-const turnRecall = z.object({ text: z.string(), memories: z.array(recalledMemory) });
+export const turnRecall = z.object({ text: z.string(), memories: z.array(recalledMemory) });
 export type TurnRecall = z.infer<typeof turnRecall>;
 
 /**

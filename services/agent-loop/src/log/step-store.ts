@@ -110,9 +110,9 @@ export async function readSteps(sql: Sql, runId: string, from = 0): Promise<Logg
 
 /**
  * A run's steps, and before them those of the runs that it extends: back to the latest compaction,
- * or to where the audience widened.
+ * or to where the audience widened. Its Rounds before a compaction of its own need more than that.
  */
-export async function readHistory(sql: Sql, runId: string) {
+export async function readHistory(sql: Sql, runId: string, { pastOwnCompaction = false } = {}) {
   const rows = await sql.query<{ body: string; own: boolean }>(
     `WITH RECURSIVE chain AS (
        SELECT id, previous_id, compacted, audience, team_wide, 0 AS depth
@@ -120,12 +120,12 @@ export async function readHistory(sql: Sql, runId: string) {
        UNION ALL
        SELECT run.id, run.previous_id, run.compacted, run.audience, run.team_wide, chain.depth + 1
        FROM chain, LATERAL (SELECT * FROM agent_loop.runs WHERE id = chain.previous_id LIMIT 1) run
-       WHERE NOT chain.compacted
+       WHERE (NOT chain.compacted OR $2::boolean AND chain.depth = 0)
          AND (run.team_wide OR NOT chain.team_wide AND run.audience @> chain.audience))
      SELECT step.body, chain.depth = 0 AS own
      FROM chain, LATERAL (SELECT * FROM agent_loop.steps WHERE run_id = chain.id ORDER BY index) step
      ORDER BY chain.depth DESC, step.index`,
-    [runId],
+    [runId, pastOwnCompaction],
   );
   const stepsOf = (own: boolean) =>
     rows.filter((row) => row.own === own).map(({ body }) => parseStep(body));

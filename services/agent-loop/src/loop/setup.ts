@@ -27,6 +27,10 @@ export function buildSetup(agent: Persona, offered: ToolInfo[]): Setup {
   const tools = [...runTools, ...(brief ? briefSchemaTools : offered)]
     .map(({ name, description, inputSchema }): ToolSpec => ({ name, description, inputSchema }))
     .toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  return hashed({ system, tools });
+}
+
+export function hashed({ system, tools }: Omit<Setup, 'hash'>): Setup {
   return { hash: hash('sha256', JSON.stringify({ system, tools }), 'base64url'), system, tools };
 }
 

@@ -5,7 +5,6 @@ import {
   type ChangeBatch,
   changesOf,
   continueRun,
-  getRound,
   getRuns,
   listRuns,
   replayRun,
@@ -52,11 +51,6 @@ export class RunsHandlers {
   @Handle(replayRun)
   replay(call: Call<typeof replayRun>) {
     return this.reader.replay(call);
-  }
-
-  @Handle(getRound)
-  round(call: Call<typeof getRound>) {
-    return this.reader.round(call);
   }
 
   // Never parked: nothing else would wake the run.

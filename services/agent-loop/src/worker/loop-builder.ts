@@ -18,7 +18,10 @@ import type { Holding } from './holding.ts';
 import { Inbox } from './inbox.ts';
 import { toolsFor } from './run-tools.ts';
 
-const clock: Clock = { now: Date.now, sleep: (ms, signal) => sleep(ms, undefined, { signal }) };
+export const clock: Clock = {
+  now: Date.now,
+  sleep: (ms, signal) => sleep(ms, undefined, { signal }),
+};
 
 type Briefing = Awaited<ReturnType<LoopBuilder['brief']>>;
 

@@ -1,0 +1,1 @@
+export type { Round, RoundCall, RoundOutline, RunComparison, RunRecord } from '#libs/contracts';

@@ -1,0 +1,1 @@
+export type { Rehearsal, Replay, TestSet } from '#libs/contracts';

@@ -1,0 +1,138 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type Actor,
+  AppError,
+  type Call,
+  check,
+  divergence,
+  type Input,
+  notFound,
+  type Replay,
+  requireRole,
+  type startReplay,
+} from '#libs/contracts';
+import { newId } from '#libs/storage';
+import { Db } from '../db.ts';
+import type { Prisma, Replay as ReplayRow, Run } from '../generated/client.ts';
+import { Journals } from '../inspect/journals.ts';
+import { ReplayBuilder, roundOf } from './replay-builder.ts';
+import { ReplayStore } from './replay-store.ts';
+import { ReplayWorker } from './replay-worker.ts';
+
+const MAX_ACTIVE_PER_PERSON = 500;
+export const MAX_LISTED = 50;
+
+@Injectable()
+export class ReplaysService {
+  constructor(
+    private readonly db: Db,
+    private readonly journals: Journals,
+    private readonly builder: ReplayBuilder,
+    private readonly store: ReplayStore,
+    private readonly worker: ReplayWorker,
+  ) {}
+
+  async start({ actor, input }: Call<typeof startReplay>): Promise<Replay> {
+    const run = await this.journals.run(actor, input.runId);
+    const model = await this.admit(actor, 1, input.modelId);
+    const row = await this.db.replay.create({
+      data: { ...(await this.plan(actor, run, input)), model },
+    });
+    this.worker.wake();
+    return toReplay(row, run);
+  }
+
+  /** Refuses replays that the actor may not start, and gives the name of the model that they chose. */
+  async admit(
+    actor: Actor,
+    count: number,
+    modelId: string | null | undefined,
+  ): Promise<string | null> {
+    requireRole(actor, 'MEMBER');
+    const active = await this.db.replay.count({ where: { userId: actor.userId, endedAt: null } });
+    if (active + count > MAX_ACTIVE_PER_PERSON) {
+      const message = `You have ${active} replays under way. Wait for them, or stop some.`;
+      throw new AppError('RATE_LIMITED', message);
+    }
+    return modelId ? this.builder.modelName(actor, modelId) : null;
+  }
+
+  /** The row for a replay of a run that the actor may read. */
+  async plan(actor: Actor, run: Run, wanted: Omit<Input<typeof startReplay>, 'runId'>) {
+    const { modelId, instructions = null, message } = wanted;
+    const source = await this.journals.ofRun(run);
+    const round = roundOf(source, wanted.fromRound ?? 1);
+    const setup =
+      instructions === null
+        ? null
+        : await this.builder.setupWith(actor, source, source.setupOf(round), instructions);
+    return {
+      id: newId(),
+      teamId: actor.teamId,
+      userId: actor.userId,
+      runId: run.id,
+      fromRound: round.number,
+      cut: source.own.slice(0, round.index).findLastIndex(isContent) + 1,
+      modelId,
+      instructions,
+      message,
+      setup: setup && JSON.stringify(setup),
+    } satisfies Prisma.ReplayCreateManyInput;
+  }
+
+  async get(actor: Actor, id: string): Promise<Replay> {
+    const [replay] = await this.shown(actor, { where: { id } });
+    if (!replay) throw notFound('replay');
+    return replay;
+  }
+
+  list(actor: Actor, runId: string): Promise<Replay[]> {
+    return this.shown(actor, {
+      where: { runId, rehearsalId: null },
+      orderBy: { id: 'desc' },
+      take: MAX_LISTED,
+    });
+  }
+
+  /** Those that are found and whose runs the actor may read. */
+  async shown(actor: Actor, query: Pick<Prisma.ReplayFindManyArgs, 'where' | 'orderBy' | 'take'>) {
+    const rows = await this.db.replay.findMany({ ...query, omit: { setup: true } });
+    const runs = await this.journals.readable(
+      actor,
+      rows.map(({ runId }) => runId),
+    );
+    return rows.flatMap((row) => {
+      const run = runs.get(row.runId);
+      return run ? toReplay(row, run) : [];
+    });
+  }
+
+  async cancel(actor: Actor, id: string): Promise<Replay> {
+    if ((await this.get(actor, id)).userId !== actor.userId) {
+      throw new AppError('FORBIDDEN', 'Only the person who started a replay can stop it.');
+    }
+    await this.stop({ id });
+    return this.get(actor, id);
+  }
+
+  async stop(where: Parameters<ReplayStore['cancel']>[0]): Promise<void> {
+    await this.store.cancel(where);
+    await this.worker.renewLeases();
+  }
+}
+
+/** The attempts that failed before a Round's reply, and how they ended, are not the replay's. */
+function isContent({ kind }: { kind: string }): boolean {
+  return kind !== 'status' && kind !== 'retry';
+}
+
+function toReplay(row: Omit<ReplayRow, 'setup'>, run: Run): Replay {
+  return {
+    ...row,
+    prompt: run.prompt,
+    usage: row,
+    divergence: divergence.nullable().parse(row.divergence),
+    checks: check.array().parse(row.checks),
+    createdAt: row.createdAt.toISOString(),
+  };
+}
