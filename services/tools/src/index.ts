@@ -2,7 +2,7 @@ import { Module } from '@nestjs/common';
 import { provideBlobs } from '#libs/blobs';
 import type { Operation } from '#libs/contracts';
 import { provideOutbound } from '#libs/outbound';
-import { Bus, type Service } from '#libs/runtime';
+import { Bus, Chores, type Service } from '#libs/runtime';
 import { KeyVault } from '#libs/secrets';
 import { Outbox, providePostgres } from '#libs/storage';
 import { ApprovalWrites } from './approvals/approval-writes.ts';
@@ -41,10 +41,11 @@ class ToolsModule {}
 
 /** The tools service, with these operations as tools beside the built-in ones. */
 export function toolsService(operations: Operation[]): Service {
-  const useFactory = (bus: Bus) => new Registry([...builtInOperations(), ...operations], bus);
+  const useFactory = (bus: Bus, chores: Chores) =>
+    new Registry([...builtInOperations(), ...operations], bus, chores);
   const module = {
     module: ToolsModule,
-    providers: [{ provide: Registry, inject: [Bus], useFactory }],
+    providers: [{ provide: Registry, inject: [Bus, Chores], useFactory }],
   };
   return { name: 'tools', settings, module };
 }

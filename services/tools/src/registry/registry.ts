@@ -1,13 +1,11 @@
-import { LRUCache } from 'lru-cache';
 import * as contracts from '#libs/contracts';
 import { AppError, clip, type Operation, type ToolInfo, type ToolOptions } from '#libs/contracts';
 import { plainSchemaOf, teamToolsChanged } from '#libs/contracts';
-import type { Bus } from '#libs/runtime';
+import type { Bus, Chores } from '#libs/runtime';
 import { tidyInput } from './tidy-input.ts';
 
 /** Bounds how long a replica that missed a signal offers the old tools. */
 const REMEMBER_MS = 300_000;
-const MAX_TEAMS = 1000;
 
 export type Tool = ToolOptions<unknown> & {
   operation: Operation;
@@ -34,9 +32,9 @@ export class Registry {
   readonly #builtIn = new Map<string, Tool>();
   readonly #conditions: Conditions[] = [];
   readonly #sources: Source[] = [];
-  readonly #teams = new LRUCache<string, Promise<TeamTools>>({ max: MAX_TEAMS, ttl: REMEMBER_MS });
+  readonly #teams = new Map<string, Promise<TeamTools>>();
 
-  constructor(operations: Operation[], bus: Bus) {
+  constructor(operations: Operation[], bus: Bus, chores: Chores) {
     this.#bus = bus;
     for (const tool of operations.flatMap(toolOf)) {
       if (this.#builtIn.has(tool.name)) throw new Error(`Two tools are called ${tool.name}.`);
@@ -44,6 +42,7 @@ export class Registry {
     }
     bus.listen(teamToolsChanged, '*', ({ teamId }) => this.#teams.delete(teamId));
     bus.onReconnect(() => this.#teams.clear());
+    chores.every('tool list expiry', REMEMBER_MS, async () => this.#teams.clear());
   }
 
   /** Leaves the built-in tools that are `false` out of a team's list. Their owners still check. */
