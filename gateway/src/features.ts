@@ -17,6 +17,7 @@ import { peopleResolvers } from './people/resolvers.ts';
 import { rehearseResolvers } from './rehearse/resolvers.ts';
 import { runResolvers } from './runs/resolvers.ts';
 import { scheduleResolvers } from './schedules/resolvers.ts';
+import { searchResolvers } from './search/resolvers.ts';
 import { toolResolvers } from './tools/resolvers.ts';
 
 /** One line for each feature. Several may add fields to the same type. */
@@ -29,6 +30,7 @@ export const features: Resolvers[] = [
   rehearseResolvers,
   cardRunResolvers,
   scheduleResolvers,
+  searchResolvers,
   boardResolvers,
   calendarResolvers,
   canvasResolvers,

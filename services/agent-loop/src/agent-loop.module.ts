@@ -27,6 +27,9 @@ import { RunReports } from './runs/run-reports.ts';
 import { RunUndoer } from './runs/run-undoer.ts';
 import { RunsHandlers } from './runs/runs.handlers.ts';
 import { RunsService } from './runs/runs.service.ts';
+import { ConversationFeed } from './search/conversation-feed.ts';
+import { ConversationTexts } from './search/conversation-texts.ts';
+import { SearchHandlers } from './search/search.handlers.ts';
 import { Claims } from './worker/claims.ts';
 import { ContextSources } from './worker/context-sources.ts';
 import { Inbox } from './worker/inbox.ts';
@@ -36,7 +39,15 @@ import { Worker } from './worker/worker.ts';
 
 const storage = [providePostgres('agent-loop'), Db, provideBlobs];
 const stepLog = [StepWriter, Setups, RunSignals];
-const conversations = [ConversationsService, MessagesService, MessageImporter, Sender, Titles];
+const conversations = [
+  ConversationFeed,
+  ConversationTexts,
+  ConversationsService,
+  MessagesService,
+  MessageImporter,
+  Sender,
+  Titles,
+];
 const runs = [RunsService, RunControl, RunFinder, RunReader, RunReports, RunUndoer, ErrandsService];
 const worker = [Claims, RunDriver, LoopBuilder, Inbox, ContextSources, provideOutbound];
 
@@ -48,6 +59,7 @@ const worker = [Claims, RunDriver, LoopBuilder, Inbox, ContextSources, provideOu
     ErrandsHandlers,
     OutsideHandlers,
     RunsHandlers,
+    SearchHandlers,
     Worker,
     ...replayControllers,
   ],

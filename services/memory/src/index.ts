@@ -1,13 +1,10 @@
 import { Module } from '@nestjs/common';
 import type { Service } from '#libs/runtime';
-import { providePostgres } from '#libs/storage';
-import { Db } from './db.ts';
+import { SearchModule } from './search/search.module.ts';
 import { settings } from './settings.ts';
+import { StorageModule } from './storage.module.ts';
 
-@Module({
-  controllers: [],
-  providers: [providePostgres('memory'), Db],
-})
+@Module({ imports: [StorageModule, SearchModule] })
 class MemoryModule {}
 
 export const service: Service = { name: 'memory', settings, module: MemoryModule };

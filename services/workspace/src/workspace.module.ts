@@ -11,6 +11,7 @@ import { NotesModule } from './notes/notes.module.ts';
 import { PeopleModule } from './people/people.module.ts';
 import { RunReportsModule } from './run-reports/run-reports.module.ts';
 import { SchedulesModule } from './schedules/schedules.module.ts';
+import { SearchModule } from './search/search.module.ts';
 import { StorageModule } from './storage.module.ts';
 import { TranscriptsModule } from './transcripts/transcripts.module.ts';
 
@@ -29,6 +30,7 @@ import { TranscriptsModule } from './transcripts/transcripts.module.ts';
     PeopleModule,
     RunReportsModule,
     SchedulesModule,
+    SearchModule,
     TranscriptsModule,
   ],
 })

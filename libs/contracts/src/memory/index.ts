@@ -1,1 +1,3 @@
 export * from './recall.ts';
+export * from './search-feed.ts';
+export * from './search.ts';

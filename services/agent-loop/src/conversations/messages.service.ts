@@ -61,6 +61,13 @@ export class MessagesService {
     return { nodes: await this.toMessages(conversationId, nodes), pageInfo, totalCount };
   }
 
+  async get(actor: Actor, ids: string[]): Promise<Message[]> {
+    const where = { id: { in: ids }, conversation: visibleTo(actor) };
+    const rows = await this.db.message.findMany({ where });
+    const groups = Map.groupBy(rows, ({ conversationId }) => conversationId);
+    return (await Promise.all([...groups].map((group) => this.toMessages(...group)))).flat();
+  }
+
   async send({ actor, input, key }: Call<typeof sendMessage>): Promise<SentMessage> {
     const { conversationId, text } = input;
     // A message's id is its own receipt: the same key always gives the same one.

@@ -21,6 +21,8 @@ const PREVIEW_LENGTH = 25 * PAGE_LENGTH;
 /** The machine may only have been busy. */
 const RETRY_SLOW_AFTER_MS = 600_000;
 
+type Blob = Pick<StoredFile, 'blobKey' | 'mediaType' | 'sizeBytes'>;
+
 const REASONS: Record<Problem, string> = {
   UNSUPPORTED: 'Text can be read from PDF, DOCX, XLSX, PPTX, HTML and text files.',
   CORRUPT: 'It is damaged, or is not what its name says.',
@@ -98,7 +100,7 @@ export class ContentsService {
     return thumbnail;
   }
 
-  private async readingOf(file: StoredFile) {
+  async readingOf(file: Blob) {
     const { blobKey } = file;
     const query = { where: { blobKey }, omit: { sheets: true, html: true } } as const;
     const kept = await this.db.blobReading.findUnique(query);
@@ -142,7 +144,7 @@ export class ContentsService {
     );
   }
 
-  private sourceOf({ blobKey, mediaType, sizeBytes }: StoredFile) {
+  private sourceOf({ blobKey, mediaType, sizeBytes }: Blob) {
     const open = (lengthBytes: number) =>
       this.blobs.read(blobKey, { start: 0, end: lengthBytes - 1 });
     return { mediaType, sizeBytes, open };

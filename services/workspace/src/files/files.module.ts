@@ -28,6 +28,6 @@ import { UploadsService } from './uploads.service.ts';
     OrganiserService,
     UploadsService,
   ],
-  exports: [FilesService, AttachmentsService],
+  exports: [ContentsService, FilesService, AttachmentsService],
 })
 export class FilesModule {}

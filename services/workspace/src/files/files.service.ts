@@ -16,9 +16,11 @@ import {
   type shareFiles,
   toPage,
 } from '#libs/contracts';
+import { Bus } from '#libs/runtime';
 import type { RawSql } from '#libs/storage';
 import { Kinds } from '../changes/kinds.ts';
 import { Db } from '../db.ts';
+import { tellSearch } from '../search/tell-search.ts';
 import { Prisma } from '../generated/client.ts';
 import { mayRead, OUT_OF_TRASH, seesPlace } from './access.ts';
 import { findPlace } from './places.ts';
@@ -32,6 +34,7 @@ export class FilesService {
   constructor(
     private readonly db: Db,
     private readonly kinds: Kinds,
+    private readonly bus: Bus,
   ) {}
 
   get(actor: Actor, ids: string[], db: RawSql = this.db): Promise<File[]> {
@@ -88,7 +91,10 @@ export class FilesService {
   /** It follows from who is in a conversation, which keeps its own record. So it logs no change. */
   async share({ actor, input }: Call<typeof shareFiles>): Promise<File[]> {
     const visible = new Map((await this.get(actor, input.ids)).map((file) => [file.id, file]));
-    await addReaders(this.db, actor, [...visible.keys()], input.userIds);
+    const ids = [...visible.keys()];
+    if (await addReaders(this.db, actor, ids, input.userIds)) {
+      await tellSearch(this.bus, actor.teamId, ids);
+    }
     return input.ids.flatMap((id) => visible.get(id) ?? []);
   }
 }

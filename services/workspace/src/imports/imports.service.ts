@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type Actor, type Call, type Import, notFound, type startImport } from '#libs/contracts';
+import { Bus } from '#libs/runtime';
 import { newId } from '#libs/storage';
 import { WorkspaceWrites } from '../changes/workspace-writes.ts';
 import { Db } from '../db.ts';
 import { FilesService } from '../files/files.service.ts';
+import { tellSearch } from '../search/tell-search.ts';
 import { ImportWorker } from './import-worker.ts';
 
 const WAIT_MS = 7000;
@@ -30,6 +32,7 @@ export class ImportsService {
     private readonly writes: WorkspaceWrites,
     private readonly files: FilesService,
     private readonly worker: ImportWorker,
+    private readonly bus: Bus,
   ) {}
 
   async start(call: Call<typeof startImport>): Promise<Import> {
@@ -41,6 +44,7 @@ export class ImportsService {
       return tx.import.create({ data, select });
     });
     this.worker.wake();
+    await tellSearch(this.bus, call.actor.teamId, [file.id]);
     return started;
   }
 

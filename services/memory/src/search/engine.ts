@@ -1,0 +1,77 @@
+import { Injectable } from '@nestjs/common';
+import type { Actor, Input, search, SearchHit } from '#libs/contracts';
+import { Postgres } from '#libs/storage';
+import { type Checked, Hits, toHit } from './hits.ts';
+import { INDEX_FORMAT, Indexer } from './indexer.ts';
+import { audienceOf, corpusOf, type Filter } from './ranking/filter.ts';
+import { rankByWords, type Ranked } from './ranking/rank-by-words.ts';
+import { type Listed, SegmentGone, SegmentReader } from './segments/segment-reader.ts';
+import { parseQuery, type Query } from './text/query.ts';
+
+/** Ranked beyond those asked for, since context reorders them and owners may refuse some. */
+const SPARE_CANDIDATES = 70;
+const MAX_RESTARTS = 3;
+
+export type Asked = Input<typeof search> & { first: number };
+
+@Injectable()
+export class SearchEngine {
+  constructor(
+    private readonly postgres: Postgres,
+    private readonly reader: SegmentReader,
+    private readonly hits: Hits,
+    private readonly indexer: Indexer,
+  ) {}
+
+  async search(actor: Actor, asked: Asked): Promise<SearchHit[]> {
+    const query = parseQuery(asked.query);
+    return (await this.find(actor, asked, query)).map((checked) => toHit(checked, query));
+  }
+
+  /** The same hits as ids. The best has a score of 1. */
+  async rank(actor: Actor, asked: Asked): Promise<{ id: string; score: number }[]> {
+    const found = await this.find(actor, asked, parseQuery(asked.query));
+    return found.map(({ id, score }) => ({ id, score: score / (found[0]?.score ?? score) }));
+  }
+
+  private async find(actor: Actor, asked: Asked, query: Query): Promise<Checked[]> {
+    if (query.clauses.length === 0 || asked.first === 0) return [];
+    for (let restarts = 0; ; restarts++) {
+      try {
+        return await this.hits.check(
+          actor,
+          await this.candidates(actor, asked, query),
+          asked.first,
+        );
+      } catch (error) {
+        if (!(error instanceof SegmentGone) || restarts === MAX_RESTARTS) throw error;
+      }
+    }
+  }
+
+  private async candidates(actor: Actor, asked: Asked, query: Query): Promise<Ranked[]> {
+    const [index] = await this.postgres.query<{ segments: Listed[] }>(
+      `SELECT ARRAY(SELECT json_build_object('id', id, 'deadCount', cardinality(dead))
+         FROM memory.search_segments WHERE team_id = $1::uuid ORDER BY first) AS segments
+       FROM memory.search_teams WHERE team_id = $1::uuid AND format = ${INDEX_FORMAT}`,
+      [actor.teamId],
+    );
+    if (!index) {
+      await this.indexer.open(actor.teamId);
+      return [];
+    }
+    const filter = filterOf(actor, asked);
+    const corpus = corpusOf(await this.reader.open(index.segments), filter);
+    if (corpus.count === 0) return [];
+    return rankByWords(this.reader, corpus, query, asked.first + SPARE_CANDIDATES);
+  }
+}
+
+function filterOf(actor: Actor, { kinds, withinId, since }: Asked): Filter {
+  return {
+    audience: audienceOf(actor),
+    kinds: kinds?.length ? kinds : null,
+    withinId: withinId ?? null,
+    since: since ? new Date(since) : null,
+  };
+}

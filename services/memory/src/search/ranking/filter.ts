@@ -1,0 +1,50 @@
+import type { Actor, SearchKind } from '#libs/contracts';
+import type { Segment } from '../segments/segment-reader.ts';
+import type { Place } from '../segments/segment.ts';
+
+export type Filter = {
+  /** Everyone who will read the hits. Null is the whole team. */
+  audience: string[] | null;
+  kinds: SearchKind[] | null;
+  withinId: string | null;
+  since: Date | null;
+};
+
+/** A segment, with the usual length of a passage in each of its places: 0 where the filter says no. */
+export type View = Segment & { usualLengths: Float32Array };
+
+/** What a filter lets through. Statistics come from this alone, so scores tell nothing of the rest. */
+export type Corpus = { views: View[]; count: number; sinceMinute: number };
+
+export function audienceOf({ userId, audience }: Actor): string[] | null {
+  return audience?.kind === 'team' ? null : [...new Set([userId, ...(audience?.userIds ?? [])])];
+}
+
+export function corpusOf(segments: Segment[], filter: Filter): Corpus {
+  const totals = new Map<SearchKind, { count: number; length: number }>();
+  const admitted = segments.map(({ places, counts, lengths }) =>
+    places.map((place, at) => {
+      if (!counts[at] || !admits(filter, place)) return null;
+      const total = totals.get(place.kind) ?? { count: 0, length: 0 };
+      total.count += counts[at];
+      total.length += lengths[at] ?? 0;
+      totals.set(place.kind, total);
+      return total;
+    }),
+  );
+  const views = segments.flatMap((segment, index) => {
+    const usualLengths = new Float32Array(segment.places.length + 1);
+    admitted[index]?.forEach((total, at) => {
+      if (total) usualLengths[at] = Math.max(total.length / total.count, 1);
+    });
+    return usualLengths.some(Boolean) ? { ...segment, usualLengths } : [];
+  });
+  const count = totals.values().reduce((sum, total) => sum + total.count, 0);
+  return { views, count, sinceMinute: (filter.since?.getTime() ?? -Infinity) / 60_000 };
+}
+
+function admits({ audience, kinds, withinId }: Filter, { kind, scopeId, readers }: Place): boolean {
+  if (withinId && scopeId !== withinId) return false;
+  if (kinds && !kinds.includes(kind)) return false;
+  return !readers || (audience?.every((userId) => readers.includes(userId)) ?? false);
+}

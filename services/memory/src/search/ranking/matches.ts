@@ -1,0 +1,118 @@
+import { eachList, eachPosting } from '../segments/postings.ts';
+import type { BlockRef, SegmentReader } from '../segments/segment-reader.ts';
+import { SPEAKER_MARK } from '../segments/segment.ts';
+import { type Clause, isKin } from '../text/query.ts';
+import type { Corpus, View } from './filter.ts';
+
+/** What a longer or related word counts for, beside the word itself. */
+const KIN_COUNT = 0.5;
+/** Bounds the work for a short prefix in a large segment. */
+const MAX_PREFIX_BLOCKS = 12;
+
+/** The passages of one view that hold a word, and how often. */
+export type List = { ordinals: Int32Array; counts: Float32Array };
+/** `lists` has one for each view. `weight` includes the word's rarity. */
+export type Match = { weight: number; minor: boolean; lists: List[] };
+/** `spoken` lists the passages whose speaker the query names. */
+export type Matches = { words: Match[]; spoken: List[] };
+
+export async function findMatches(
+  reader: SegmentReader,
+  { views, count, sinceMinute }: Corpus,
+  clauses: Clause[],
+): Promise<Matches> {
+  const kin = clauses.map(({ term }) => SPEAKER_MARK + term);
+  const speakers = { term: SPEAKER_MARK, weight: 0, prefixes: [], kin, minor: false };
+  const plans = [speakers, ...clauses].map((clause) => ({
+    clause,
+    refs: views.map((view) => blocksFor(view, clause)),
+  }));
+  const blockAt = await reader.read(plans.flatMap((plan) => plan.refs.flat()));
+  const tally = new Tally(Math.max(...views.map((view) => view.facts.count)), sinceMinute);
+  const [spoken, ...words] = plans.map(({ clause, refs }) => {
+    const isWanted = (term: string) => term === clause.term || isKin(clause, term);
+    const lists = views.map((view, index) => {
+      for (const ref of refs[index] ?? []) {
+        eachList(blockAt(ref), isWanted, (term, list) =>
+          tally.add(view, list, term === clause.term ? 1 : KIN_COUNT),
+        );
+      }
+      return tally.drain();
+    });
+    const holders = tally.drainHolders();
+    const rarity = Math.log(1 + (count - holders + 0.5) / (holders + 0.5));
+    return { weight: clause.weight * rarity, minor: clause.minor, lists };
+  });
+  return { words, spoken: spoken?.lists ?? [] };
+}
+
+function blocksFor(segment: View, { term, kin, prefixes }: Clause): BlockRef[] {
+  const { firstTerms } = segment;
+  const numbers = new Set([term, ...kin].map((each) => blockOf(firstTerms, each)));
+  for (const prefix of prefixes) {
+    const first = blockOf(firstTerms, prefix);
+    const last = Math.min(blockOf(firstTerms, `${prefix}\uFFFF`), first + MAX_PREFIX_BLOCKS);
+    for (let number = first; number <= last; number++) numbers.add(number);
+  }
+  numbers.delete(-1);
+  return Array.from(numbers, (number) => ({ segment, number }));
+}
+
+/** The last block that starts at or before a term, or -1. */
+function blockOf(firstTerms: string[], term: string): number {
+  let [low, high] = [0, firstTerms.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((firstTerms[middle] ?? '') <= term) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** Adds up posting lists, leaving out what the filter refuses. */
+class Tally {
+  private readonly sums: Float32Array;
+  private readonly touched: Int32Array;
+  private size = 0;
+  private holders = 0;
+
+  constructor(
+    capacity: number,
+    private readonly sinceMinute: number,
+  ) {
+    this.sums = new Float32Array(capacity);
+    this.touched = new Int32Array(capacity);
+  }
+
+  add({ facts: { places, minutes }, usualLengths }: View, list: Uint8Array, share: number): void {
+    const { sums, touched, sinceMinute } = this;
+    eachPosting(list, (ordinal, count) => {
+      if (!usualLengths[places[ordinal] ?? 0]) return;
+      if (sinceMinute > -Infinity && (minutes[ordinal] ?? 0) < sinceMinute) return;
+      const sum = sums[ordinal] ?? 0;
+      if (sum === 0) touched[this.size++] = ordinal;
+      sums[ordinal] = sum + share * count;
+    });
+  }
+
+  drain(): List {
+    const ordinals = this.touched.slice(0, this.size);
+    const counts = new Float32Array(this.size);
+    for (let at = 0; at < counts.length; at++) {
+      const ordinal = ordinals[at] ?? 0;
+      const sum = this.sums[ordinal] ?? 0;
+      counts[at] = sum;
+      this.holders += Math.min(sum, 1);
+      this.sums[ordinal] = 0;
+    }
+    this.size = 0;
+    return { ordinals, counts };
+  }
+
+  /** How many passages held the word, in the lists drained since the last call. */
+  drainHolders(): number {
+    const { holders } = this;
+    this.holders = 0;
+    return holders;
+  }
+}
