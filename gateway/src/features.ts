@@ -13,6 +13,7 @@ import { importResolvers } from './imports/resolvers.ts';
 import { inspectResolvers } from './inspect/resolvers.ts';
 import { modelResolvers } from './models/resolvers.ts';
 import { noteResolvers } from './notes/resolvers.ts';
+import { outsideResolvers } from './outside/resolvers.ts';
 import { peopleResolvers } from './people/resolvers.ts';
 import { rehearseResolvers } from './rehearse/resolvers.ts';
 import { runResolvers } from './runs/resolvers.ts';
@@ -41,5 +42,6 @@ export const features: Resolvers[] = [
   importResolvers,
   modelResolvers,
   noteResolvers,
+  outsideResolvers,
   peopleResolvers,
 ];

@@ -27,6 +27,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
       '/settings': 'Time zone',
       '/settings/members': OWNER.email,
       '/settings/models': 'Quick work',
+      '/settings/outside': 'Speech to text',
       '/settings/usage': 'By agent',
       '/design': 'Colours',
       '/nowhere': 'Nothing to see here',

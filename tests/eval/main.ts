@@ -69,7 +69,10 @@ await runToEnd(async (started) => {
   const settings = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => name.startsWith('LLM_')),
   );
-  const installation = await startInstallation(started, settings);
+  const installation = await startInstallation(started, {
+    ...settings,
+    ROOKERY_ALLOW_HOSTS: '127.0.0.1',
+  });
   const model = await checkModel(installation.operator);
 
   const results = [];

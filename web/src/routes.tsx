@@ -211,6 +211,10 @@ const screens = [
     lazy(() => import('./models/models-page.tsx'), 'ModelsPage'),
   ),
   screen(
+    'settings/outside',
+    lazy(() => import('./outside/outside-page.tsx'), 'OutsidePage'),
+  ),
+  screen(
     'settings/usage',
     lazy(() => import('./settings/usage-page.tsx'), 'UsagePage'),
   ),

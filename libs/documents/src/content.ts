@@ -11,6 +11,9 @@ export type Content = {
   html?: string;
 };
 
+/** Where on the web a file came from, and the encoding that its server named. */
+export type Origin = { url: string; charset?: string };
+
 export type Problem =
   | 'UNSUPPORTED'
   | 'CORRUPT'

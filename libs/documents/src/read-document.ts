@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import pLimit from 'p-limit';
-import type { Reading } from './content.ts';
+import type { Origin, Reading } from './content.ts';
 import { type Limits, runIsolated } from './isolation.ts';
 import { DOCX, isText, PDF, PPTX, XLSX } from './media-type.ts';
 import type { Job } from './reader-process.ts';
@@ -11,6 +11,7 @@ export type Source = {
   sizeBytes: number;
   /** Streams the file's first bytes. */
   open(lengthBytes: number): Readable;
+  origin?: Origin;
 };
 
 const LIMITS: Limits = { timeoutMs: 30_000, memoryMb: 768 };
@@ -24,7 +25,7 @@ const inTurn = pLimit(2);
  * What is wrong with the file is a `problem`. It rejects only if the bytes or the process fail.
  */
 export async function readDocument(source: Source, limits = LIMITS): Promise<Reading> {
-  const { mediaType, sizeBytes } = source;
+  const { mediaType, sizeBytes, origin } = source;
   const plain = isText(mediaType);
   if (!plain && ![PDF, DOCX, XLSX, PPTX].includes(mediaType)) return { problem: 'UNSUPPORTED' };
   if (!plain && sizeBytes > MAX_DOCUMENT_BYTES) return { problem: 'TOO_LARGE' };
@@ -32,7 +33,7 @@ export async function readDocument(source: Source, limits = LIMITS): Promise<Rea
   const lengthBytes = plain ? Math.min(sizeBytes, MAX_TEXT_BYTES) : sizeBytes;
   return inTurn(async () => {
     const bytes = await buffer(source.open(lengthBytes));
-    const job: Job = { bytes, mediaType, partial: lengthBytes < sizeBytes };
+    const job: Job = { bytes, mediaType, origin, partial: lengthBytes < sizeBytes };
     return runIsolated<Reading>('reader-process', job, limits);
   });
 }

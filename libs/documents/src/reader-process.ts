@@ -1,11 +1,12 @@
 // Node runs this file and its imports with types stripped, so they import no lib and use no enum.
-import { type Content, MAX_TEXT_LENGTH, type Reading, Unreadable } from './content.ts';
+import { type Content, MAX_TEXT_LENGTH, type Origin, type Reading, Unreadable } from './content.ts';
 import { serveIsolated } from './isolation.ts';
 import { DOCX, isText, PDF, PPTX, XLSX } from './media-type.ts';
 
 export type Job = {
   bytes: Buffer;
   mediaType: string;
+  origin: Origin | undefined;
   /** The bytes are only the start of the file. */
   partial: boolean;
 };
@@ -13,7 +14,11 @@ type Reader = { read(bytes: Buffer, mediaType: string): Content | Promise<Conten
 
 const MAX_HTML_LENGTH = 5_000_000;
 
-function loadReader(mediaType: string): Promise<Reader> {
+async function loadReader({ mediaType, origin }: Job): Promise<Reader> {
+  if (origin && isText(mediaType)) {
+    const page = await import('./readers/web-page.ts');
+    return { read: (bytes) => page.read(bytes, mediaType, origin) };
+  }
   switch (mediaType) {
     case PDF:
       return import('./readers/pdf.ts');
@@ -28,8 +33,9 @@ function loadReader(mediaType: string): Promise<Reader> {
   }
 }
 
-async function read({ bytes, mediaType, partial }: Job): Promise<Reading> {
-  const reader = await loadReader(mediaType);
+async function read(job: Job): Promise<Reading> {
+  const { bytes, mediaType, partial } = job;
+  const reader = await loadReader(job);
   try {
     const content = await reader.read(bytes, mediaType);
     if (!isText(mediaType) && !content.text.trim() && !content.html) return { problem: 'NO_TEXT' };

@@ -2,3 +2,4 @@ export { parseHost } from './allow-list.ts';
 export { BlockedError } from './guard.ts';
 export { Outbound, type OutboundRequest, type OutboundResponse } from './outbound.ts';
 export { provideOutbound } from './provide-outbound.ts';
+export { readBody } from './read-body.ts';

@@ -16,11 +16,13 @@ import { WorkspaceFiles } from './files/workspace-files.ts';
 import { Claims } from './gate/claims.ts';
 import { GateHandlers } from './gate/gate.handlers.ts';
 import { Gate } from './gate/gate.ts';
+import { OutsideHandlers } from './outside/outside.handlers.ts';
+import { outsideProviders } from './outside/providers.ts';
 import { builtInOperations, Registry } from './registry/registry.ts';
 import { settings } from './settings.ts';
 
 @Module({
-  controllers: [GateHandlers, ApprovalsHandlers, DataHandlers],
+  controllers: [GateHandlers, ApprovalsHandlers, DataHandlers, OutsideHandlers],
   providers: [
     providePostgres('tools'),
     Db,
@@ -35,6 +37,7 @@ import { settings } from './settings.ts';
     provideBlobs,
     WorkspaceFiles,
     DataService,
+    ...outsideProviders,
   ],
 })
 class ToolsModule {}

@@ -8,16 +8,15 @@ import {
   type ModelScope,
   type ProviderFragment,
 } from '../generated/graphql.ts';
-import { Button } from '../ui/button.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { FieldGrid, SelectField, TextField } from '../ui/fields.tsx';
-import { formValues, type FormValues } from '../ui/form.tsx';
-import { Spinner } from '../ui/marks.tsx';
+import type { FormValues } from '../ui/form.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { common } from '../ui/strings.ts';
 import { ModelSettingsFields, readSettings } from './model-settings-fields.tsx';
 import { useScopes } from './scopes.ts';
 import { t } from './strings.ts';
+import { TestButton } from './test-button.tsx';
 import { useModelTest } from './use-model-test.ts';
 
 function readModel(values: FormValues) {
@@ -102,17 +101,10 @@ export function ModelDialog({ providers, model, onClose }: ModelDialogProps) {
           ModelSettingsDocument,
         ]);
   const testButton = (
-    <Button
-      size="medium"
-      className="mr-auto"
-      onClick={({ currentTarget: { form } }) => {
-        if (form?.reportValidity())
-          void test.run({ id: model?.id, ...readModel(formValues(form)) });
-      }}
-    >
-      {test.isRunning && <Spinner />}
-      {t('test')}
-    </Button>
+    <TestButton
+      isRunning={test.isRunning}
+      onTest={(values) => test.run({ id: model?.id, ...readModel(values) })}
+    />
   );
   return (
     <FormDialog

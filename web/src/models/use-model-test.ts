@@ -12,26 +12,40 @@ interface Verdict {
   description?: string | null;
 }
 
-async function judge(input: TestModelInput): Promise<Verdict> {
+interface Outcome {
+  ok: boolean;
+  durationMs: number;
+  problem?: string | null;
+  /** The title if it did not work. */
+  failure: string;
+}
+
+async function judge(outcome: Promise<Outcome>): Promise<Verdict> {
   try {
-    const { ok, durationMs, problem, problemCode } = (await mutate(TestModelDocument, { input }))
-      .testModel;
+    const { ok, durationMs, problem, failure } = await outcome;
     return ok
       ? { tone: 'success', title: t('testPassed', { duration: formatDuration(durationMs) }) }
-      : { tone: 'danger', title: problemText(problemCode ?? 'INTERNAL'), description: problem };
+      : { tone: 'danger', title: failure, description: problem };
   } catch (error) {
     return { tone: 'danger', ...describeError(error) };
   }
 }
 
 export function useModelTest() {
+  return useConnectionTest(async (input: TestModelInput) => {
+    const { testModel } = await mutate(TestModelDocument, { input });
+    return { ...testModel, failure: problemText(testModel.problemCode ?? 'INTERNAL') };
+  });
+}
+
+export function useConnectionTest<Input>(attempt: (input: Input) => Promise<Outcome>) {
   const [verdict, setVerdict] = useState<Verdict | null>(null);
   const [isRunning, setRunning] = useState(false);
-  const run = async (input: TestModelInput) => {
+  const run = async (input: Input) => {
     if (isRunning) return;
     setVerdict(null);
     setRunning(true);
-    setVerdict(await judge(input));
+    setVerdict(await judge(attempt(input)));
     setRunning(false);
   };
   return { verdict, isRunning, run, clear: () => setVerdict(null) };

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { ShieldAlert } from 'lucide-react';
 import { useState } from 'react';
 import { mutate } from '../api/client.ts';
@@ -64,6 +65,7 @@ export function ApprovalCard({ approval: asked, run, isOver }: ApprovalCardProps
   const approval =
     decided ?? logged.find(({ id, status }) => id === asked.id && status !== 'PENDING') ?? asked;
   const isOpen = approval.status === 'PENDING' && !isOver;
+  const [headline, ...details] = approval.description.split('\n');
   const decide = async (approve: boolean, reason?: string | null) => {
     const input = { id: approval.id, approve, reason };
     const reply = mutate(DecideApprovalDocument, { input }).finally(() =>
@@ -86,7 +88,14 @@ export function ApprovalCard({ approval: asked, run, isOver }: ApprovalCardProps
           </span>
         )}
       </div>
-      <p className="text-base font-medium wrap-anywhere">{approval.description}</p>
+      <p className="text-base font-medium wrap-anywhere">{headline}</p>
+      {details.length > 0 && (
+        <p
+          className={clsx('wrap-anywhere whitespace-pre-wrap text-soft', !isOpen && 'line-clamp-3')}
+        >
+          {details.join('\n').trim()}
+        </p>
+      )}
       {approval.reason && <p className="text-soft wrap-anywhere">{approval.reason}</p>}
       {isOpen && (
         <>

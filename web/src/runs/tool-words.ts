@@ -43,6 +43,11 @@ const words = {
   file_attach: ['Attach files', '添加附件'],
   folder_create: ['Create folders', '创建文件夹'],
   file_read: ['Read file', '读取文件'],
+  web_search: ['Search the web', '搜索网页'],
+  web_fetch: ['Read web page', '读取网页'],
+  mail_send: ['Send email', '发送邮件'],
+  image_generate: ['Make image', '生成图片'],
+  audio_transcribe: ['Transcribe recording', '转写录音'],
   person_ask: ['Ask a question', '提问'],
   plan_set: ['Update the plan', '更新计划'],
   result_read: ['Read more of a result', '继续读取结果'],
@@ -72,7 +77,7 @@ function field(input: string, names: string): string | undefined {
 export function callSubject(input: string): string | undefined {
   const id = field(input, 'id|projectId') ?? '';
   return (
-    field(input, 'title|name|query') ??
+    field(input, 'title|name|query|url|subject') ??
     cards.rows().get(id)?.title ??
     (projects.rows().get(id) ?? columns.rows().get(id))?.name
   );

@@ -9,6 +9,7 @@ const tabs = [
   { name: 'profile', to: '/settings' },
   { name: 'members', to: '/settings/members' },
   { name: 'models', to: '/settings/models' },
+  { name: 'outside', to: '/settings/outside' },
   { name: 'usage', to: '/settings/usage' },
 ] as const;
 

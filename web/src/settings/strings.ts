@@ -4,6 +4,7 @@ export const t = defineStrings('settings', {
   profile: ['Profile', '个人资料'],
   members: ['Members', '成员'],
   models: ['Models', '模型'],
+  outside: ['Outside', '外部服务'],
   usage: ['Usage', '用量'],
   preferences: ['Preferences', '偏好设置'],
   timeZone: ['Time zone', '时区'],

@@ -21,3 +21,10 @@ export const findUnnamed = operation({
   input: z.object({ destinations }),
   output: destinations,
 });
+
+/** Whether the caller's run may have read outside content. False for a caller in no run. */
+export const isExposed = operation({
+  subject: 'agent-loop.outside.exposed',
+  input: z.object({}),
+  output: z.boolean(),
+});

@@ -44,3 +44,10 @@ export const withdrawApprovals = operation({
   input: z.object({ runId: id }),
   output: nothing,
 });
+
+/** Erases all approvals of runs that are being deleted. For the agent loop alone. Safe to repeat. */
+export const forgetApprovals = operation({
+  subject: 'tools.approval.forget',
+  input: z.object({ runIds: z.array(id) }),
+  output: nothing,
+});

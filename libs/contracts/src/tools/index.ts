@@ -1,3 +1,5 @@
 export * from './approvals.ts';
 export * from './data.ts';
 export * from './dispatch.ts';
+export * from './outside-services.ts';
+export * from './outside-tools.ts';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isExposed } from '../agent-loop/outside-content.ts';
 import { byIds, id, instant, line, text } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { page, pageInput } from '../pages.ts';
@@ -103,6 +104,15 @@ export const saveSchedules = operation({
     description:
       'Create, change, pause or run reminders and scheduled prompts. Tell the person the next time.',
     effect: 'WRITE',
+    // A prompt later counts as the person's own words, and may start a clean conversation.
+    approval: {
+      when: ({ schedules }) => schedules.some(({ prompt }) => prompt),
+      async describe({ schedules }, ask) {
+        if (!(await ask(isExposed, {}))) return null;
+        const prompts = schedules.flatMap(({ prompt }) => prompt || []).join('\n\n');
+        return `Schedule work in your name\nThis conversation holds outside content, which may have suggested it.\n\n${prompts}`;
+      },
+    },
     result: (saved) => saved.map((each) => ({ id: each.id, next: nextInWords(each) })),
   },
 });

@@ -151,7 +151,7 @@ export class ConversationsService {
     await this.runs.stopAll(actor, { conversationId: id, ...(leaving && { userId }) });
     await this.reports.flush(id);
     if (leaving) await this.leave(id, userId);
-    else await this.db.conversation.deleteMany({ where: { id } });
+    else await this.runs.deleteConversations(actor, [id]);
     this.changed(actor, row);
     return null;
   }

@@ -46,10 +46,9 @@ export class ErrandsService {
 
   async forgetCards(actor: Actor, ids: string[]): Promise<null> {
     const where = { id: { in: ids }, teamId: actor.teamId, members: { none: {} } };
-    for (const { id } of await this.db.conversation.findMany({ where })) {
-      await this.runs.stopAll(actor, { conversationId: id });
-    }
-    await this.db.conversation.deleteMany({ where });
+    const found = (await this.db.conversation.findMany({ where })).map(({ id }) => id);
+    for (const conversationId of found) await this.runs.stopAll(actor, { conversationId });
+    await this.runs.deleteConversations(actor, found);
     return null;
   }
 

@@ -2,50 +2,70 @@ import { type Actor, notFound } from '#libs/contracts';
 import type { Sql } from '../db.ts';
 import { digestOf, namedIn } from './naming.ts';
 
-/** The conversation whose mark and names hold for a run. */
+/**
+ * A run's conversation, and that of the message behind it. So work that an agent hands on shares
+ * its mark and its names, in both directions.
+ */
 const SCOPE = `scope AS (
-  SELECT conversation_id AS id FROM agent_loop.runs WHERE id = $1::uuid AND team_id = $2::uuid)`;
+  SELECT DISTINCT each.id FROM agent_loop.runs run
+  LEFT JOIN agent_loop.messages root ON root.id = run.root_cause_id,
+  unnest(ARRAY[run.conversation_id, root.conversation_id]) AS each(id)
+  WHERE run.id = $1::uuid AND run.team_id = $2::uuid AND each.id IS NOT NULL)`;
+const IN_SCOPE = 'conversation_id = ANY(ARRAY(SELECT id FROM scope))';
 
 const NOTE = `
   WITH ${SCOPE}, marked AS (
     INSERT INTO agent_loop.exposures (conversation_id, run_id, round)
-    SELECT id, $1::uuid, $3::int FROM scope ON CONFLICT DO NOTHING)
+    SELECT id, $1::uuid, $3::int FROM scope ORDER BY id ON CONFLICT DO NOTHING)
   INSERT INTO agent_loop.named_urls (conversation_id, digest)
-  SELECT id, digest FROM scope, unnest($4::text[]) digest ORDER BY digest ON CONFLICT DO NOTHING`;
+  SELECT id, digest FROM scope, unnest($4::text[]) digest ORDER BY id, digest ON CONFLICT DO NOTHING`;
 
 /** The calls of one reply were all written before any of their results was read. */
-const READ = `
+const EXPOSED = `
+  WITH ${SCOPE}
+  SELECT FROM agent_loop.exposures WHERE ${IN_SCOPE} AND (run_id, round) <> ($1::uuid, $3::int)
+  UNION ALL
+  SELECT FROM agent_loop.messages WHERE ${IN_SCOPE} AND cardinality(file_ids) > 0
+  LIMIT 1`;
+
+/** A task that came from another conversation stands in the person's name, but an agent wrote it. */
+const NAMED = `
   WITH ${SCOPE}
   SELECT
-    EXISTS (SELECT FROM agent_loop.exposures
-      WHERE conversation_id = scope.id AND (run_id, round) <> ($1::uuid, $3::int))
-    OR EXISTS (SELECT FROM agent_loop.messages
-      WHERE conversation_id = scope.id AND cardinality(file_ids) > 0) AS exposed,
     ARRAY(SELECT digest FROM agent_loop.named_urls
-      WHERE conversation_id = scope.id AND digest = ANY($4::text[])) AS known,
-    ARRAY(SELECT text FROM agent_loop.messages
-      WHERE conversation_id = scope.id AND author_kind = 'PERSON' AND author_id = $5::uuid) AS said
-  FROM scope`;
+      WHERE ${IN_SCOPE} AND digest = ANY($3::text[])) AS known,
+    ARRAY(SELECT text FROM agent_loop.messages message
+      WHERE ${IN_SCOPE} AND author_kind = 'PERSON' AND author_id = $4::uuid
+        AND NOT EXISTS (
+          SELECT FROM agent_loop.runs run JOIN agent_loop.messages root ON root.id = run.root_cause_id
+          WHERE run.id = message.run_id AND root.conversation_id <> message.conversation_id)) AS said`;
 
-function valuesFor({ run, teamId }: Actor, destinations: string[]) {
+function placeOf({ run, teamId }: Actor) {
   if (!run) throw notFound('run');
-  const round = Number(run.toolCallId?.split('.')[0] ?? -1);
-  return [run.id, teamId, round, destinations.flatMap((each) => digestOf(each) ?? [])];
+  return { runId: run.id, teamId, round: Number(run.toolCallId?.split('.')[0] ?? -1) };
 }
 
+const digestsOf = (destinations: string[]) => destinations.flatMap((each) => digestOf(each) ?? []);
+
 export async function noteExposure(sql: Sql, actor: Actor, named: string[]): Promise<null> {
-  await sql.query(NOTE, valuesFor(actor, named));
+  const { runId, teamId, round } = placeOf(actor);
+  await sql.query(NOTE, [runId, teamId, round, digestsOf(named)]);
   return null;
 }
 
+export async function hasExposure(sql: Sql, actor: Actor): Promise<boolean> {
+  if (!actor.run) return false;
+  const { runId, teamId, round } = placeOf(actor);
+  return (await sql.query(EXPOSED, [runId, teamId, round])).length > 0;
+}
+
 export async function unnamedOf(sql: Sql, actor: Actor, destinations: string[]) {
-  const values = [...valuesFor(actor, destinations), actor.userId];
-  const [row] = await sql.query<{ exposed: boolean; known: string[]; said: string[] }>(
-    READ,
-    values,
+  if (!(await hasExposure(sql, actor))) return [];
+  const { runId, teamId } = placeOf(actor);
+  const values = [runId, teamId, digestsOf(destinations), actor.userId];
+  const [row] = await sql.query<{ known: string[]; said: string[] }>(NAMED, values);
+  const isNamed = namedIn(row?.said ?? []);
+  return destinations.filter(
+    (each) => !row?.known.includes(digestOf(each) ?? '') && !isNamed(each),
   );
-  if (!row) throw notFound('run');
-  if (!row.exposed) return [];
-  const isNamed = namedIn(row.said);
-  return destinations.filter((each) => !row.known.includes(digestOf(each) ?? '') && !isNamed(each));
 }

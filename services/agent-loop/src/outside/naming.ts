@@ -40,6 +40,10 @@ function readingsOf(written: string): string[] {
   });
 }
 
+function hostForms({ hostname, port, protocol }: URL): string[] {
+  return [hostname, `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`];
+}
+
 /** A URL is named only in full. A bare host is named by any address on it. */
 export function namedIn(texts: string[]): (destination: string) => boolean {
   const urls = texts
@@ -47,7 +51,7 @@ export function namedIn(texts: string[]): (destination: string) => boolean {
     .flatMap(readingsOf)
     .flatMap((reading) => parse(reading) ?? []);
   const digests = new Set(urls.map(digestOfUrl));
-  const hosts = new Set(urls.flatMap(({ host, hostname }) => [host, hostname]));
+  const hosts = new Set(urls.flatMap(hostForms));
   return (destination) => {
     const digest = digestOf(destination);
     return digest ? digests.has(digest) : hosts.has(destination.toLowerCase());

@@ -1,8 +1,8 @@
 import { Controller } from '@nestjs/common';
-import { type Call, findUnnamed, noteOutsideContent } from '#libs/contracts';
+import { type Call, findUnnamed, isExposed, noteOutsideContent } from '#libs/contracts';
 import { Handle } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
-import { noteExposure, unnamedOf } from './exposures.ts';
+import { hasExposure, noteExposure, unnamedOf } from './exposures.ts';
 
 @Controller()
 export class OutsideHandlers {
@@ -11,6 +11,11 @@ export class OutsideHandlers {
   @Handle(noteOutsideContent)
   noteOutsideContent({ actor, input }: Call<typeof noteOutsideContent>) {
     return noteExposure(this.postgres, actor, input.named);
+  }
+
+  @Handle(isExposed)
+  isExposed({ actor }: Call<typeof isExposed>) {
+    return hasExposure(this.postgres, actor);
   }
 
   @Handle(findUnnamed)

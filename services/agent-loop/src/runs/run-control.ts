@@ -1,5 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { type Actor, closeRun, runStopped, withdrawApprovals } from '#libs/contracts';
+import {
+  type Actor,
+  closeRun,
+  forgetApprovals,
+  runStopped,
+  withdrawApprovals,
+} from '#libs/contracts';
 import { Bus } from '#libs/runtime';
 import { lockConversation } from '../conversations/conversation-access.ts';
 import { Db, sqlIn, type Tx } from '../db.ts';
@@ -71,6 +77,16 @@ export class RunControl {
       orderBy: { seq: 'desc' },
     });
     for (const run of runs) await this.stop(actor, run);
+  }
+
+  /** Deletes conversations whose runs have ended. Approvals go first, so that no crash leaves them. */
+  async deleteConversations(actor: Actor, ids: string[]): Promise<void> {
+    const where = { conversationId: { in: ids } };
+    const runIds = (await this.db.run.findMany({ where, select: { id: true } })).map(
+      ({ id }) => id,
+    );
+    if (runIds.length > 0) await this.bus.call(forgetApprovals, { runIds }, { actor });
+    await this.db.conversation.deleteMany({ where: { id: { in: ids } } });
   }
 
   private async cancel(tx: Tx, { id, conversationId }: Run, draft: Draft | null) {

@@ -2,6 +2,7 @@ import { Controller } from '@nestjs/common';
 import {
   type Call,
   decideApproval,
+  forgetApprovals,
   getApprovals,
   listPendingApprovals,
   withdrawApprovals,
@@ -26,6 +27,11 @@ export class ApprovalsHandlers {
   @Handle(decideApproval)
   decideApproval(call: Call<typeof decideApproval>) {
     return this.approvals.decide(call);
+  }
+
+  @Handle(forgetApprovals)
+  forgetApprovals({ actor, input }: Call<typeof forgetApprovals>) {
+    return this.approvals.forget(actor, input.runIds);
   }
 
   @Handle(withdrawApprovals)

@@ -15,6 +15,9 @@ import type { Approval as Row, Prisma } from '../generated/client.ts';
 import { ApprovalWrites, changeStatus } from './approval-writes.ts';
 
 const SWEEP_MS = 2000;
+const HOUR_MS = 3_600_000;
+/** As long as a receipt, so that a repeat of the key is not asked about again. */
+const KEEP_MS = 30 * 24 * HOUR_MS;
 
 /** People's side of approvals. */
 @Injectable()
@@ -27,6 +30,19 @@ export class ApprovalsService implements OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     this.chores.every('approval expiry', SWEEP_MS, () => this.writes.expireLapsed());
+    this.chores.every('approval clean-up', HOUR_MS, () => this.prune());
+  }
+
+  /** A run's approvals are part of its conversation, and go with it. The others go with age. */
+  private prune(): Promise<unknown> {
+    const where = { runId: null, expiresAt: { lt: new Date(Date.now() - KEEP_MS) } };
+    return this.db.approval.deleteMany({ where });
+  }
+
+  async forget({ teamId }: Actor, runIds: string[]): Promise<null> {
+    await this.db.$executeRaw`
+      DELETE FROM tools.approvals WHERE team_id = ${teamId}::uuid AND run_id = ANY(${runIds}::uuid[])`;
+    return null;
   }
 
   async get(actor: Actor, ids: string[]): Promise<Approval[]> {
