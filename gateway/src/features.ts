@@ -17,6 +17,7 @@ import { outsideResolvers } from './outside/resolvers.ts';
 import { peopleResolvers } from './people/resolvers.ts';
 import { rehearseResolvers } from './rehearse/resolvers.ts';
 import { runResolvers } from './runs/resolvers.ts';
+import { sandboxResolvers } from './sandbox/resolvers.ts';
 import { scheduleResolvers } from './schedules/resolvers.ts';
 import { searchResolvers } from './search/resolvers.ts';
 import { toolResolvers } from './tools/resolvers.ts';
@@ -37,6 +38,7 @@ export const features: Resolvers[] = [
   canvasResolvers,
   changeResolvers,
   toolResolvers,
+  sandboxResolvers,
   fileResolvers,
   inboxResolvers,
   importResolvers,

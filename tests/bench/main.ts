@@ -8,10 +8,11 @@ import { runToEnd, startInstallation } from './installation.ts';
 import { describeMachine } from './machine.ts';
 import { note } from './note-screen.ts';
 import { rounds } from './rounds/rounds.ts';
+import { tools } from './tool-calls.ts';
 import { tokens } from './tokens.ts';
 
 /** Each has `parts` by name, and `run(installation, started, chosenParts)`, which prints its table. */
-const BENCHMARKS = { rounds, tokens, api, board, canvas, files, note };
+const BENCHMARKS = { rounds, tokens, api, board, canvas, files, tools, note };
 
 const NAMES = Object.entries(BENCHMARKS).flatMap(([name, { parts }]) => [
   name,

@@ -1,6 +1,7 @@
 import { AssertionError, deepStrictEqual } from 'node:assert';
 import { boards } from './requests/boards.ts';
 import { calendar } from './requests/calendar.ts';
+import { data } from './requests/data.ts';
 import { items } from './requests/items.ts';
 import { files } from './requests/files.ts';
 import { notes } from './requests/notes.ts';
@@ -13,7 +14,7 @@ import { cards } from './requests/cards.ts';
  * Each has `requests`, `seed(person, today)`, which fills a new team and gives ids by name, and
  * `read(person)`, which gives the feature's part of the workspace as plain data.
  */
-const FEATURES = [boards, calendar, canvases, cards, files, items, notes, outside, schedules];
+const FEATURES = [boards, calendar, canvases, cards, data, files, items, notes, outside, schedules];
 
 export type Request = {
   name: string;

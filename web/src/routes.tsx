@@ -219,6 +219,14 @@ const screens = [
     lazy(() => import('./settings/usage-page.tsx'), 'UsagePage'),
   ),
   screen(
+    'settings/sandbox',
+    lazy(() => import('./sandbox/sandbox-settings-page.tsx'), 'SandboxSettingsPage'),
+  ),
+  screen(
+    'terminal/{-$chatId}',
+    lazy(() => import('./sandbox/terminal-page.tsx'), 'TerminalPage'),
+  ),
+  screen(
     'canvases',
     lazy(() => import('./canvas/canvases-page.tsx'), 'CanvasesPage'),
   ),

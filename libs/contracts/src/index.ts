@@ -2,6 +2,7 @@ export * from './actor.ts';
 export * from './agent-loop/index.ts';
 export * from './changes.ts';
 export * from './channel.ts';
+export * from './erasure.ts';
 export * from './errors.ts';
 export * from './fields.ts';
 export * from './health.ts';

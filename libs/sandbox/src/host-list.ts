@@ -3,6 +3,9 @@ import { parseHost } from '#libs/outbound';
 
 type Entry = { hostname: string; port: number | undefined; withSubdomains: boolean };
 
+/** Only an entry with no port allows it. */
+const ANY_PORT = -1;
+
 /** The hosts that a sandbox may ask the proxy for. */
 export class HostList {
   readonly #entries: Entry[];
@@ -25,6 +28,14 @@ export class HostList {
             : hostname === entry.hostname),
       )
     );
+  }
+
+  /** Whether adding this entry would allow nothing more. */
+  covers(given: string): boolean {
+    if (this.#allowsAny || given === '*') return this.#allowsAny;
+    const { hostname, port, withSubdomains } = parseEntry(given);
+    const name = withSubdomains ? `*.${hostname}` : hostname;
+    return this.allows(name, port ?? ANY_PORT);
   }
 
   /** Whether an entry is for this very host. */

@@ -20,9 +20,10 @@ import { OutsideHandlers } from './outside/outside.handlers.ts';
 import { outsideProviders } from './outside/providers.ts';
 import { builtInOperations, Registry } from './registry/registry.ts';
 import { settings } from './settings.ts';
+import { ShellHandlers, shellProviders } from './shell/shell.handlers.ts';
 
 @Module({
-  controllers: [GateHandlers, ApprovalsHandlers, DataHandlers, OutsideHandlers],
+  controllers: [GateHandlers, ApprovalsHandlers, DataHandlers, OutsideHandlers, ShellHandlers],
   providers: [
     providePostgres('tools'),
     Db,
@@ -38,6 +39,7 @@ import { settings } from './settings.ts';
     WorkspaceFiles,
     DataService,
     ...outsideProviders,
+    ...shellProviders,
   ],
 })
 class ToolsModule {}

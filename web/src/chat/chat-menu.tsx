@@ -1,6 +1,8 @@
-import { Archive, LogOut, Pencil, Pin, Trash2, UserPlus } from 'lucide-react';
+import { useNavigate } from '@tanstack/react-router';
+import { Archive, LogOut, Pencil, Pin, SquareTerminal, Trash2, UserPlus } from 'lucide-react';
 import { useState } from 'react';
 import type { ChatSummaryFragment } from '../generated/graphql.ts';
+import { t as sandboxText } from '../sandbox/strings.ts';
 import { useViewer } from '../session/viewer.ts';
 import { ActionsMenu, MenuItem, MenuSeparator } from '../ui/menu.tsx';
 import { common } from '../ui/strings.ts';
@@ -15,7 +17,11 @@ const dialogs = { rename: RenameChatDialog, share: ShareChatDialog, delete: Dele
 export function ChatMenu({ chat, className }: { chat: ChatSummaryFragment; className?: string }) {
   const { id, pinned, archived } = chat;
   const name = chatTitle(chat);
-  const isOwner = useViewer().user.id === chat.owner.id;
+  const { user, canEdit } = useViewer();
+  const isOwner = user.id === chat.owner.id;
+  const navigate = useNavigate();
+  const openTerminal = () =>
+    attempt(navigate({ to: '/terminal/{-$chatId}', params: { chatId: id } }));
   const [dialog, setDialog] = useState<keyof typeof dialogs | null>(null);
   const Open = dialog && dialogs[dialog];
   const toggleArchived = async () => {
@@ -34,6 +40,11 @@ export function ChatMenu({ chat, className }: { chat: ChatSummaryFragment; class
         {isOwner && (
           <MenuItem icon={UserPlus} onClick={() => setDialog('share')}>
             {t('share')}
+          </MenuItem>
+        )}
+        {canEdit && (
+          <MenuItem icon={SquareTerminal} onClick={openTerminal}>
+            {sandboxText('openTerminal')}
           </MenuItem>
         )}
         <MenuItem icon={Archive} onClick={() => attempt(toggleArchived())}>

@@ -2,34 +2,45 @@ import { Ban, Check, CircleHelp, Clock, X } from 'lucide-react';
 import { formatJson } from '../i18n/format.ts';
 import { Disclosure, Verbatim } from '../ui/disclosure.tsx';
 import { Spinner } from '../ui/marks.tsx';
+import { CommandDetails, failingExitCode, LiveOutput } from './command-output.tsx';
 import type { Call } from './run-progress.ts';
+import { SavedFiles } from './saved-files.tsx';
 import { t } from './strings.ts';
 import { callSubject, toolName } from './tool-words.ts';
 
 const outcomeIcons = { OK: Check, ERROR: X, REFUSED: Ban, UNKNOWN: CircleHelp };
 
-export function ToolLine({
-  call: { tool, input, result },
-  isWorking,
-}: {
-  call: Call;
-  isWorking: boolean;
-}) {
-  const Icon = result ? outcomeIcons[result.outcome] : Clock;
+export function ToolLine({ call, isWorking }: { call: Call; isWorking: boolean }) {
+  const { tool, input, result, printed } = call;
+  const exitCode = failingExitCode(call);
+  const Icon = result ? outcomeIcons[exitCode ? 'ERROR' : result.outcome] : Clock;
   const summary = (
     <>
       {!result && isWorking ? <Spinner /> : <Icon className="size-3.5" />}
       <span className="shrink-0">{toolName(tool)}</span>
       <span className="truncate text-soft empty:hidden">{callSubject(input)}</span>
+      {exitCode && (
+        <span className="shrink-0 text-danger">{t('exitCode', { code: exitCode })}</span>
+      )}
       {result && result.outcome !== 'OK' && (
         <span className="shrink-0 text-danger">{t(result.outcome)}</span>
       )}
     </>
   );
   return (
-    <Disclosure summary={summary}>
-      <Verbatim label={t('input')} text={formatJson(input)} />
-      {result && <Verbatim label={t('output')} text={formatJson(result.output)} />}
-    </Disclosure>
+    <>
+      <Disclosure summary={summary}>
+        {tool === 'shell_run' ? (
+          <CommandDetails {...call} />
+        ) : (
+          <>
+            <Verbatim label={t('input')} text={formatJson(input)} />
+            {result && <Verbatim label={t('output')} text={formatJson(result.output)} />}
+          </>
+        )}
+      </Disclosure>
+      {printed && !result && <LiveOutput text={printed} />}
+      <SavedFiles result={result} />
+    </>
   );
 }

@@ -48,6 +48,14 @@ const words = {
   mail_send: ['Send email', '发送邮件'],
   image_generate: ['Make image', '生成图片'],
   audio_transcribe: ['Transcribe recording', '转写录音'],
+  table_query: ['Query a table', '查询表格'],
+  sheet_write: ['Write a spreadsheet', '生成表格'],
+  chart_draw: ['Draw a chart', '绘制图表'],
+  shell_run: ['Run a command', '运行命令'],
+  sandbox_read: ['Read in the sandbox', '读取沙箱文件'],
+  sandbox_write: ['Write in the sandbox', '写入沙箱文件'],
+  sandbox_copy: ['Copy files', '复制文件'],
+  sandbox_use: ['Choose the working folder', '选择工作目录'],
   person_ask: ['Ask a question', '提问'],
   plan_set: ['Update the plan', '更新计划'],
   result_read: ['Read more of a result', '继续读取结果'],
@@ -67,17 +75,19 @@ export function toolName(tool: string): string {
 }
 
 /** Matched in the text, because an event carries only the head of a call's arguments. */
-function field(input: string, names: string): string | undefined {
-  return new RegExp(String.raw`"(?:${names})"\s*:\s*"((?:[^"\\]|\\.)+)`)
-    .exec(input)?.[1]
-    ?.replaceAll(/\\(["\\/])/g, '$1');
+export function field(input: string, names: string): string | undefined {
+  const character = String.raw`[^"\\\0-\x1f]|\\["\\/bfnrt]|\\u[\da-fA-F]{4}`;
+  const written = new RegExp(String.raw`"(?:${names})"\s*:\s*"((?:${character})+)`).exec(
+    input,
+  )?.[1];
+  return written && String(JSON.parse(`"${written}"`));
 }
 
 /** What a call is about: the name in its arguments, or that of the item that they point to. */
 export function callSubject(input: string): string | undefined {
   const id = field(input, 'id|projectId') ?? '';
   return (
-    field(input, 'title|name|query|url|subject') ??
+    field(input, 'title|name|query|url|subject|command|regex|path') ??
     cards.rows().get(id)?.title ??
     (projects.rows().get(id) ?? columns.rows().get(id))?.name
   );

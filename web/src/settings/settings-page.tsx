@@ -10,6 +10,7 @@ const tabs = [
   { name: 'members', to: '/settings/members' },
   { name: 'models', to: '/settings/models' },
   { name: 'outside', to: '/settings/outside' },
+  { name: 'sandbox', to: '/settings/sandbox' },
   { name: 'usage', to: '/settings/usage' },
 ] as const;
 

@@ -5,6 +5,7 @@ export const t = defineStrings('settings', {
   members: ['Members', '成员'],
   models: ['Models', '模型'],
   outside: ['Outside', '外部服务'],
+  sandbox: ['Sandbox', '沙箱'],
   usage: ['Usage', '用量'],
   preferences: ['Preferences', '偏好设置'],
   timeZone: ['Time zone', '时区'],

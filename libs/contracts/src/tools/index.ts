@@ -3,3 +3,4 @@ export * from './data.ts';
 export * from './dispatch.ts';
 export * from './outside-services.ts';
 export * from './outside-tools.ts';
+export * from './shell.ts';

@@ -4,6 +4,7 @@ import {
   createConversation,
   deleteConversation,
   editMessage,
+  findGoneConversations,
   getConversations,
   importMessages,
   listConversations,
@@ -54,6 +55,11 @@ export class ConversationsHandlers {
   @Handle(deleteConversation)
   delete({ actor, input }: Call<typeof deleteConversation>) {
     return this.conversations.delete(actor, input.id);
+  }
+
+  @Handle(findGoneConversations)
+  gone({ input }: Call<typeof findGoneConversations>) {
+    return this.conversations.gone(input.teamId, input.ids);
   }
 
   @Handle(listMessages)

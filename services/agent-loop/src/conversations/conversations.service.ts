@@ -156,6 +156,14 @@ export class ConversationsService {
     return null;
   }
 
+  async gone(teamId: string, ids: string[]): Promise<string[]> {
+    const kept = await this.db.conversation.findMany({
+      where: { teamId, id: { in: ids } },
+      select: { id: true },
+    });
+    return ids.filter((id) => !kept.some((row) => row.id === id));
+  }
+
   /** Tells the members, and gives the conversation as the actor sees it. */
   changed(actor: Actor, row: WithMembers): Conversation {
     const conversation = toConversation(actor, row);

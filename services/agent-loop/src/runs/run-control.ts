@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import {
   type Actor,
   closeRun,
+  conversationDeleted,
   forgetApprovals,
   runStopped,
   withdrawApprovals,
@@ -87,6 +88,8 @@ export class RunControl {
     );
     if (runIds.length > 0) await this.bus.call(forgetApprovals, { runIds }, { actor });
     await this.db.conversation.deleteMany({ where: { id: { in: ids } } });
+    for (const id of ids)
+      this.bus.signal(conversationDeleted, actor.teamId, { conversationId: id });
   }
 
   private async cancel(tx: Tx, { id, conversationId }: Run, draft: Draft | null) {

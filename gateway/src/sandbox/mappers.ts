@@ -1,0 +1,1 @@
+export type Sandbox = { projectId: string | null };

@@ -1,0 +1,136 @@
+import { expect, type Page } from '@playwright/test';
+import { callTool, callTools, say } from '#libs/fake-model';
+import { ORDERS, TOTALS } from '../tools/calls.ts';
+import { ask, button, expectAccessible, test, transcript } from './fixtures.ts';
+
+const REPOSITORY = {
+  'cart.js': "import { price } from './prices.js';\n",
+  'main.js': "import { cart } from './cart.js';\nimport { price } from './prices.js';\n",
+  'prices.js': 'export const price = 1;\n',
+};
+
+/** Draws what the files really import, so that the picture proves that they arrived. */
+const DRAW = `import pathlib, re
+from matplotlib import pyplot
+files = sorted(pathlib.Path('shop').glob('*.js'))
+at = {file.name: (index, index % 2) for index, file in enumerate(files)}
+pyplot.axis([-0.5, len(files) - 0.5, -0.5, 1.5]); pyplot.axis('off'); pyplot.title('模块')
+for file in files:
+    pyplot.text(*at[file.name], file.name, ha='center', bbox={'facecolor': 'white'})
+    for name in re.findall(r"from './(.+)'", file.read_text()):
+        pyplot.annotate('', at[name], at[file.name], arrowprops={'arrowstyle': '->', 'shrinkB': 30}, zorder=0)
+        print(file.name, 'uses', name, flush=True)
+pyplot.savefig('modules.png')
+`;
+
+async function upload(page: Page, url: string, name: string, data: string, placeId = 'mine') {
+  const sent = await page.request.post('/files', {
+    params: { name, placeId },
+    data,
+    headers: { origin: url },
+  });
+  return (await sent.json()).id;
+}
+
+async function expectPicture(page: Page, name: string) {
+  const picture = transcript(page).getByRole('img', { name });
+  await expect(picture).toHaveJSProperty('complete', true, { timeout: 30_000 });
+  await expect(picture).not.toHaveJSProperty('naturalWidth', 0);
+}
+
+test('the orders job ends with a chart and a report, in the chat and in Files', async ({
+  page,
+  team,
+  model,
+  url,
+}) => {
+  await team.addModel();
+  const fileId = await upload(page, url, 'orders.csv', ORDERS);
+  model.answers(
+    callTool('table_query', { fileId, sql: TOTALS }),
+    callTools([
+      {
+        name: 'chart_draw',
+        input: { name: 'sales.png', type: 'bar', title: '各类别销售额', fileId, sql: TOTALS },
+      },
+      { name: 'sheet_write', input: { name: 'report.xlsx', fileId, sheets: [{ sql: TOTALS }] } },
+    ]),
+    say('Furniture sold best.'),
+  );
+  await page.goto('/chats/new');
+  await ask(
+    page,
+    'Read orders.csv, total the sales by category, and save a bar chart and an Excel report',
+  );
+  await expectPicture(page, 'sales.png');
+  await expect(page.getByRole('group', { name: 'Receipt' })).toContainText('2 changes', {
+    timeout: 30_000,
+  });
+  await expectAccessible(page);
+
+  await page.getByRole('figure').getByRole('link', { name: 'report.xlsx', exact: true }).click();
+  await expect(page.getByRole('row', { name: /家具/ })).toContainText('1499.5');
+  await page.goto('/folder');
+  await expect(page.locator('[data-entry]')).toHaveText([/orders.csv/, /report.xlsx/, /sales.png/]);
+});
+
+test('the repository job streams its output, and a terminal opens on its folder', async ({
+  page,
+  team,
+  model,
+  url,
+}) => {
+  await team.addModel();
+  const made = await page.request.post('/graphql', {
+    data: { query: 'mutation { createFolders(paths: ["shop"]) { id } }' },
+    headers: { origin: url },
+  });
+  const [{ id: folderId }] = (await made.json()).data.createFolders;
+  for (const [name, text] of Object.entries(REPOSITORY))
+    await upload(page, url, name, text, folderId);
+  model.answers(
+    callTool('sandbox_copy', { fileIds: [folderId] }),
+    callTool('sandbox_read', { regex: '^import' }),
+    callTool('sandbox_write', { path: 'draw.py', text: DRAW }),
+    callTool('shell_run', { command: 'python3 draw.py && until [ -e seen ]; do sleep 0.1; done' }),
+    callTool('sandbox_copy', { paths: ['modules.png'] }),
+    say('Both modules depend on prices.js.'),
+  );
+  await page.goto('/chats/new');
+  await ask(page, 'Look through this repository and draw its modules');
+  await expect(page.getByRole('group', { name: 'Output' })).toContainText(
+    'main.js uses prices.js',
+    { timeout: 60_000 },
+  );
+  await expectAccessible(page);
+
+  await page
+    .getByRole('button', { name: /^Actions for/ })
+    .last()
+    .click();
+  await page.getByRole('menuitem', { name: 'Open terminal' }).click();
+  const screen = page.locator('.xterm-rows');
+  await expect(screen).toContainText('$');
+  await page.keyboard.type('touch seen; ls shop\n');
+  await expect(screen).toContainText('prices.js');
+  await expectAccessible(page);
+  await page.keyboard.type('exit\n');
+  await button(page, 'New shell').click();
+  await expect(screen).not.toContainText('prices.js');
+
+  await page.getByRole('link', { name: 'Back to the chat' }).click();
+  await expectPicture(page, 'modules.png');
+  await page.goBack();
+  await page.getByLabel('Working folder').selectOption('Project: Launch');
+  await expect(page.getByText('Everyone who sees this project')).toBeVisible();
+});
+
+test('an admin allows hosts', async ({ page, team }) => {
+  await team.mutate('updateProfile', { locale: 'en' }, 'locale');
+  await page.goto('/settings');
+  await page.getByRole('link', { name: 'Sandbox' }).click();
+  await page.getByLabel('Hosts').fill('https://Git.Example.com/a.git, *.example.org');
+  await button(page, 'Save').click();
+  await expect(page.getByLabel('Hosts')).toHaveValue('git.example.com\n*.example.org');
+  await expectAccessible(page);
+});
