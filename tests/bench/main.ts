@@ -8,11 +8,12 @@ import { runToEnd, startInstallation } from './installation.ts';
 import { describeMachine } from './machine.ts';
 import { note } from './note-screen.ts';
 import { rounds } from './rounds/rounds.ts';
+import { sandbox } from './sandbox.ts';
 import { tools } from './tool-calls.ts';
 import { tokens } from './tokens.ts';
 
 /** Each has `parts` by name, and `run(installation, started, chosenParts)`, which prints its table. */
-const BENCHMARKS = { rounds, tokens, api, board, canvas, files, tools, note };
+const BENCHMARKS = { rounds, tokens, api, board, canvas, files, sandbox, tools, note };
 
 const NAMES = Object.entries(BENCHMARKS).flatMap(([name, { parts }]) => [
   name,

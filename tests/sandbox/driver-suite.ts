@@ -9,11 +9,11 @@ import * as fc from 'fast-check';
 import { getSandboxStatus, removeSandboxFolder } from '#libs/contracts';
 import { Sandbox } from '#libs/sandbox';
 import { eventually, startStack } from '#libs/testing';
-import { service as sandboxd } from '../../services/sandboxd/src/index.ts';
-import { newSandbox, processesNamed, sh, untilOutput } from './sandboxes.ts';
+import { spawnSandboxd } from './sandboxd-process.ts';
+import { expectRejection, newSandbox, processesNamed, sh, untilOutput } from './sandboxes.ts';
 
 const MB = 2 ** 20;
-const FIRST_USE_MS = 600_000;
+export const FIRST_USE_MS = 600_000;
 /** Small, so that each hog below passes its limit while staying harmless without one. */
 const LIMITS = {
   ROOKERY_SANDBOX_MEMORY_MB: '128',
@@ -27,6 +27,7 @@ async function startSite() {
   const server = createServer((request, response) => {
     site.requests.push({ url: request.url, host: request.headers.host });
     if (request.url === '/endless') response.write('open\n');
+    else if (request.url === '/large') response.end(Buffer.alloc(12_000_000));
     else if (request.method === 'POST') request.pipe(response);
     else response.end('hello from the site');
   });
@@ -36,29 +37,29 @@ async function startSite() {
   return Object.assign(site, { port, host: `127.0.0.1:${port}`, close });
 }
 
-const expectRejection = (promise, code, words) =>
-  expect(promise).rejects.toMatchObject({ code, message: expect.stringContaining(words) });
-
-/** What every driver must do. `settings` is called once its engine is up. */
-export function describeDriver(driver, settings = () => ({})) {
-  let stack, site, otherSite, privateSite, hostFolder, box;
+/** What every driver must do. `settings` and `command` say how to start sandboxd for it. */
+export function describeDriver(driver, { settings, command: commandFor } = {}) {
+  let stack, sandboxd, site, otherSite, privateSite, hostFolder, box;
   const sandbox = (ref?) => newSandbox(stack.bus, ref);
+  const start = (env = {}) => spawnSandboxd({ ...stack.env, ...env }, commandFor?.(stack.env));
 
   beforeAll(async () => {
     [site, otherSite, privateSite] = await Promise.all([startSite(), startSite(), startSite()]);
     hostFolder = await mkdtemp(join(tmpdir(), 'rookery-host-'));
     await writeFile(join(hostFolder, 'secret'), 'the host only');
-    stack = await startStack([sandboxd], {
+    stack = await startStack([], {
       ...LIMITS,
-      ...settings(),
+      ...settings?.(),
       ROOKERY_SANDBOX_DRIVER: driver,
       ROOKERY_ALLOW_HOSTS: `${site.host} ${otherSite.host}`,
     });
+    sandboxd = await start();
     box = sandbox();
     await box.prepare({});
   }, FIRST_USE_MS);
 
   afterAll(async () => {
+    await sandboxd?.end();
     await stack?.stop();
     for (const each of [site, otherSite, privateSite]) each.close();
     await rm(hostFolder, { recursive: true });
@@ -122,8 +123,9 @@ export function describeDriver(driver, settings = () => ({})) {
       await shell.write('stty size\n');
       await untilOutput(events, '24 80');
       await shell.resize({ columns: 100, rows: 30 });
-      await shell.write(`bash -c 'stty size; exec sleep 100'\n`);
-      await untilOutput(events, '30 100');
+      const waiter = 'import os, time; print(*os.get_terminal_size()); time.sleep(50)';
+      await shell.write(`python3 -c '${waiter}'\n`);
+      await untilOutput(events, '100 30');
       await shell.write('\u0003');
       await untilOutput(events, '$ ');
       await shell.write('exit $?\n');
@@ -386,6 +388,11 @@ time.sleep(20)`;
       expect(result).toMatchObject({ stdout: 'hello from the site', refused: [] });
     });
 
+    it('delivers all of an answer whose server closes before it has been read', async () => {
+      const line = `${curl} -H 'Connection: close' --limit-rate 40M http://${site.host}/large | wc -c`;
+      expect((await sh(box, line, { hosts: [site.host] })).stdout).toBe('12000000\n');
+    });
+
     it('refuses any other, and says which', async () => {
       const line = `${curl} -f http://${otherSite.host}; ${curl} -f http://${otherSite.host}`;
       const result = await sh(box, line, { hosts: [site.host] });
@@ -422,5 +429,39 @@ time.sleep(20)`;
   it("sends a plain request to the URL's site, whatever its Host header says", async () => {
     await sh(box, `curl -H 'Host: other.test' http://${site.host}/named`, { hosts: [site.host] });
     expect(site.requests.at(-1)).toEqual({ url: '/named', host: site.host });
+  });
+
+  describe('after a crash', () => {
+    const leaveRunning = async (own, name) => {
+      await sh(own, `echo kept > file; mkfifo /tmp/up; (exec -a ${name} cat <> /tmp/up) &`);
+      await eventually(() => expect(processesNamed(name)).toHaveLength(1));
+    };
+
+    it('has left nothing running, tells the reader, and has kept the folder', async () => {
+      const [own, name] = [sandbox(), randomUUID()];
+      await leaveRunning(own, name);
+      const cut = await own.start({ command: ['cat'], interactive: true });
+
+      await sandboxd.end('SIGKILL');
+
+      await eventually(() => expect(processesNamed(name)).toEqual([]));
+      sandboxd = await start({ ROOKERY_SANDBOX_IDLE_SECONDS: '1' });
+      expect(await Array.fromAsync(cut.events())).toMatchObject([{ reason: 'lost' }]);
+      expect((await sh(own, 'cat file')).stdout).toBe('kept\n');
+    });
+
+    it('reaps an idle sandbox, and not one that is in use', async () => {
+      const [idle, name] = [sandbox(), randomUUID()];
+      const busy = await box.start({ command: ['cat'], interactive: true });
+      const holder = await idle.start({ command: ['cat'], interactive: true });
+      await sh(box, 'true');
+      await leaveRunning(idle, name);
+
+      await holder.stop();
+
+      await eventually(() => expect(processesNamed(name)).toEqual([]));
+      await busy.write('', { end: true });
+      expect(await Array.fromAsync(busy.events())).toMatchObject([{ reason: 'exited' }]);
+    });
   });
 }

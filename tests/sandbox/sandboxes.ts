@@ -28,3 +28,6 @@ export function processesNamed(name) {
     }
   });
 }
+
+export const expectRejection = (promise, code, words) =>
+  expect(promise).rejects.toMatchObject({ code, message: expect.stringContaining(words) });

@@ -1,3 +1,4 @@
+export { debianPackage } from './debian-package.ts';
 export { appendLog } from './log-file.ts';
 export { nats } from './nats.ts';
 export { stopRecorded } from './pid-file.ts';

@@ -1,7 +1,8 @@
 # The base is Debian with micromamba.
 ARG BASE=mambaorg/micromamba:2-debian12-slim
 FROM ${BASE}
-USER root
+USER 0
+SHELL ["/bin/sh", "-c"]
 COPY packages.txt /opt/packages.txt
 RUN micromamba create --yes --override-channels --channel conda-forge --prefix /opt/sandbox --file /opt/packages.txt \
   && micromamba clean --yes --force-pkgs-dirs \

@@ -16,7 +16,7 @@ from trees import kill_tree, list_trees
 
 WATCH_S = 0.1
 FIRST_TUNNEL_ID = 2**31
-MAX_STREAMS = 400
+MAX_STREAMS = 256
 
 
 class Supervisor:
@@ -135,6 +135,7 @@ def main(config: dict) -> None:
     # With a handler, a command could interrupt it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     confine_supervisor(config)
+    os.environ["PATH"] += ":" + config["ownPrograms"]
     for path, content in config["homeFiles"].items():
         os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "w") as file:

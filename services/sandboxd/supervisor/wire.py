@@ -90,13 +90,12 @@ class Stream:
     def receive(self, kind: int, payload: bytes) -> None:
         if kind == ACK:
             self.unacked_bytes -= struct.unpack("!I", payload)[0]
-        elif kind == RESET:
+            return
+        if kind == RESET:
             self._close_source()
-            self._close_sink()
-        else:
-            self.unsent += payload
-            self.input_ended = kind == END
-            self.write()
+        self.unsent += payload
+        self.input_ended = kind != DATA
+        self.write()
 
     def _mute(self) -> None:
         if not self.muted:

@@ -59,8 +59,11 @@ export class EgressProxy {
     const upstream = await this.#connect({ host: target.hostname, port: target.port });
     client.write('HTTP/1.1 200 Connected\r\n\r\n');
     upstream.write(head);
-    pipeline(client, upstream, () => {});
-    pipeline(upstream, client, () => {});
+    if (client.destroyed) upstream.destroy();
+    client.once('close', () => upstream.destroy()).pipe(upstream);
+    // A server may close long before a slow client has taken all that it sent.
+    upstream.pipe(client).once('finish', () => client.destroy());
+    upstream.on('error', () => {}).once('close', () => client.end());
   }
 
   async #forward(asked: IncomingMessage, answer: ServerResponse): Promise<void> {

@@ -7,6 +7,8 @@ import type { Limits } from '../limits.ts';
 const MODULES = ['wire', 'confine', 'trees', 'meter', 'commands', 'main'];
 const PROXY_PORT = 3128;
 const HOME = '/tmp/home';
+/** Where pip installs, so that its packages are kept with the folder. */
+const USER_BASE = `${SANDBOX_FOLDER}/.local`;
 const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
 
 /** The supervisor comes over standard input, so an image needs only Python, and is never outdated. */
@@ -33,7 +35,12 @@ export function bootLine(limits: Limits, hasCgroup: boolean): string {
     name,
     readFileSync(packagePath('services', 'sandboxd', 'supervisor', `${name}.py`), 'utf8'),
   ]);
-  const places = { folder: SANDBOX_FOLDER, proxyPort: PROXY_PORT, homeFiles: HOME_FILES };
+  const places = {
+    folder: SANDBOX_FOLDER,
+    proxyPort: PROXY_PORT,
+    homeFiles: HOME_FILES,
+    ownPrograms: `${USER_BASE}/bin`,
+  };
   return `${JSON.stringify({ modules, config: { ...limits, ...places, hasCgroup } })}\n`;
 }
 
@@ -47,8 +54,7 @@ export function commandEnvironment(limits: Limits, isNamed: (host: string) => bo
     SHELL: '/bin/bash',
     LANG: 'C.UTF-8',
     PYTHONUNBUFFERED: '1',
-    // So that what pip installs is kept with the folder.
-    PYTHONUSERBASE: `${SANDBOX_FOLDER}/.local`,
+    PYTHONUSERBASE: USER_BASE,
     OMP_NUM_THREADS: String(limits.cpus),
     NODE_USE_ENV_PROXY: '1',
     HTTP_PROXY: proxy,

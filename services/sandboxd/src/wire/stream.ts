@@ -55,8 +55,8 @@ export class WireStream extends Duplex {
   }
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
-    // After an orderly end, the other side may still be passing on what it was sent.
-    if (!this.writableFinished || !this.readableEnded) this.#send(Frame.reset);
+    // The other side stops reading, and still passes on what it was sent.
+    this.#send(Frame.reset);
     done(error);
   }
 
