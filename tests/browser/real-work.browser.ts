@@ -129,8 +129,12 @@ test('an admin allows hosts', async ({ page, team }) => {
   await team.mutate('updateProfile', { locale: 'en' }, 'locale');
   await page.goto('/settings');
   await page.getByRole('link', { name: 'Sandbox' }).click();
-  await page.getByLabel('Hosts').fill('https://Git.Example.com/a.git, *.example.org');
+  await page
+    .getByRole('textbox', { name: 'Hosts' })
+    .fill('https://Git.Example.com/a.git, *.example.org');
   await button(page, 'Save').click();
-  await expect(page.getByLabel('Hosts')).toHaveValue('git.example.com\n*.example.org');
+  await expect(page.getByRole('textbox', { name: 'Hosts' })).toHaveValue(
+    'git.example.com\n*.example.org',
+  );
   await expectAccessible(page);
 });

@@ -117,6 +117,16 @@ describe('a table as people save it', () => {
     expect(rows).toEqual([[3734, '2027-02-01']]);
   });
 
+  it.each([
+    ['task,due\nBook the venue,2027-01-04\nBug: the form loses text,\n', ['task', 'due']],
+    ['Name:,Age:\nA,1\nB,2\n', ['Name:', 'Age:']],
+    ['# of seats,room\n4,A\n9,B\n', ['# of seats', 'room']],
+    ['region,2026,2027\nNorth,1,2\nSouth,3,4\n', ['region', '2026', '2027']],
+    ['North,1.5\nSouth,3\n', ['column1', 'column2']],
+  ])('loses no row of %j', async (saved, columns) => {
+    expect(await ask(saved)).toMatchObject({ columns, rows: { length: 2 } });
+  });
+
   it('names a row whose cells have slid', async () => {
     await expect(ask('name,amount\nA,1\nB, Inc,2\nC,3\n')).rejects.toThrow('Row 3 has 3 cells');
   });

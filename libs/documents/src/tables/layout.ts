@@ -8,8 +8,8 @@ const YEAR = /^(19|20)\d\d$/;
 const UNIT = /^[([（]?[\p{Sc}%°\p{L}]{1,5}(\/\p{L}{1,3})?[)\]）]?$/u;
 const TOTAL =
   /^((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totaal|totale|итого|[合总總小共] ?[计計]|汇总)[ :：]*$/iu;
-const REMARK =
-  /^(#|\*|```|notes?\b|source\b|generated|exported|printed|end of|注|备注|数据来源|制表)|[:：]/i;
+const SIGN_OFF =
+  /^(```|end of (report|file|data)|(generated|exported|printed) (on|by|at)\b|(notes?|source|注|备注|数据来源|制表人?) ?[:：])/i;
 
 /** Where a table's data starts among the rows of a file, and what its columns are called. */
 export type Layout = { firstRow: number; header: string[] | null; width: number };
@@ -51,7 +51,9 @@ function isHeading(rows: string[][], index: number, below: number | undefined, u
   if (below === undefined) return false;
   const cells = filled(rows[index] ?? []);
   const next = filled(rows[below] ?? []);
-  if (/^#\s|[:：]$/.test(cells[0] ?? '')) return true;
+  const labels = cells.map((cell) => /[:：]$/.test(cell));
+  if (labels[0] && !labels.every(Boolean)) return true;
+  if (cells[0]?.startsWith('# ') && (cells.length < usual || !next.some(isFigure))) return true;
   const isApart = filled(rows[index + 1] ?? []).length === 0;
   const isNarrow = cells.length < usual && cells.length < next.length;
   if (isNarrow && (isApart || cells.some(isFigure))) return true;
@@ -91,10 +93,30 @@ export function columnNames(header: string[]): string[] {
   });
 }
 
-/** Whether one of a table's last rows is a total or a remark, and so no data. */
-export function isFooter(row: string[]): boolean {
+/** How many of a table's last rows, given from the last upwards, are totals or remarks and so no data. */
+export function countFooter(last: string[][]): number {
+  const full = last.filter((row) => filled(row).length > 1);
+  return Math.max(
+    last.findIndex((row) => !isTotal(row) && !isRemark(row, full)),
+    0,
+  );
+}
+
+function isTotal(row: string[]): boolean {
   const [first = '', ...rest] = filled(row);
-  if (TOTAL.test(first)) return rest.every((cell) => FIGURE.test(cell) || !/\p{L}{4}/u.test(cell));
-  if (rest.length > 0 || row.length < 2 || FIGURE.test(first)) return false;
-  return REMARK.test(first) || (row.length > 2 && first.split(' ').length > 3);
+  return TOTAL.test(first) && rest.every((cell) => FIGURE.test(cell) || !/\p{L}{4}/u.test(cell));
+}
+
+/** A lone cell that reads like a sentence, unless its column holds such text anyway. */
+function isRemark(row: string[], full: string[][]): boolean {
+  const place = row.findIndex(Boolean);
+  const text = row[place] ?? '';
+  if (filled(row).length > 1 || row.length < 2 || FIGURE.test(text)) return false;
+  if (
+    full.some(
+      (other) => /[:：#*]| .* /.test(other[place] ?? '') && !FIGURE.test(other[place] ?? ''),
+    )
+  )
+    return SIGN_OFF.test(text);
+  return SIGN_OFF.test(text) || /^[#*]|[:：]| .* .* /.test(text);
 }

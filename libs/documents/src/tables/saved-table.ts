@@ -1,6 +1,6 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { eachCsvRow, SAMPLE_LENGTH } from '../readers/csv.ts';
-import { isFooter, type Layout, layoutOf } from './layout.ts';
+import { countFooter, type Layout, layoutOf } from './layout.ts';
 import { type Db, literal, textRows } from './sql.ts';
 import { quoted, Refusal } from './table.ts';
 
@@ -29,8 +29,10 @@ export async function loadDelimited(target: Target, path: string, utf8: Buffer) 
   const head: string[][] = [];
   const delimiter = eachCsvRow(sample, (cells) => head.push(cells), loneColumnMark(sample));
   const layout = layoutOf(head.slice(0, LAYOUT_ROWS));
-  const isRegular = layout.header && layout.firstRow === 1;
-  const read = isRegular && (await readCsv(target, path, layout, delimiter).catch(() => false));
+  const start = layout.header ? startOfRow(utf8, head, layout.firstRow - 1) : undefined;
+  if (start) writeFileSync(path, utf8.subarray(start));
+  const read =
+    start !== undefined && (await readCsv(target, path, layout, delimiter).catch(() => false));
   if (!read) {
     const eachRow: EachRow = (take) => eachCsvRow(new TextDecoder().decode(utf8), take, delimiter);
     await rewriteAndRead(target, layout, eachRow);
@@ -49,6 +51,18 @@ export async function loadRows(target: Target, rows: string[][], named: boolean)
   return named
     ? { name: target.name, header, delimiter: null, notes: [] }
     : tidy(target, layout, null);
+}
+
+/** Undefined unless each row above it is one line. */
+function startOfRow(utf8: Buffer, rows: string[][], index: number): number | undefined {
+  let start = 0;
+  for (const row of rows.slice(0, index)) {
+    const end = utf8.indexOf('\n', start);
+    if (end < 0 || row.join().includes('\n') || /\r[^\r]/.test(utf8.toString('latin1', start, end)))
+      return undefined;
+    start = end + 1;
+  }
+  return start;
 }
 
 /** In a single column of numbers, a comma is not a delimiter. */
@@ -110,10 +124,7 @@ async function tidy({ db, name }: Target, { header, width }: Layout, delimiter: 
     db,
     `SELECT rowid, * FROM ${name} ORDER BY rowid DESC LIMIT ${FOOTER_ROWS}`,
   );
-  const footerRows = Math.max(
-    last.findIndex(([, ...cells]) => !isFooter(cells)),
-    0,
-  );
+  const footerRows = countFooter(last.map((row) => row.slice(1)));
   const dropped = await textRows(
     db,
     `DELETE FROM ${name}
