@@ -11,6 +11,7 @@ import { fileResolvers } from './files/resolvers.ts';
 import { inboxResolvers } from './inbox/resolvers.ts';
 import { importResolvers } from './imports/resolvers.ts';
 import { inspectResolvers } from './inspect/resolvers.ts';
+import { memoryResolvers } from './memories/resolvers.ts';
 import { modelResolvers } from './models/resolvers.ts';
 import { noteResolvers } from './notes/resolvers.ts';
 import { outsideResolvers } from './outside/resolvers.ts';
@@ -42,6 +43,7 @@ export const features: Resolvers[] = [
   fileResolvers,
   inboxResolvers,
   importResolvers,
+  memoryResolvers,
   modelResolvers,
   noteResolvers,
   outsideResolvers,

@@ -6,6 +6,7 @@ import { canvas } from './canvas-screen.ts';
 import { files } from './files.ts';
 import { runToEnd, startInstallation } from './installation.ts';
 import { describeMachine } from './machine.ts';
+import { memory } from './memory.ts';
 import { note } from './note-screen.ts';
 import { rounds } from './rounds/rounds.ts';
 import { sandbox } from './sandbox.ts';
@@ -13,7 +14,7 @@ import { tools } from './tool-calls.ts';
 import { tokens } from './tokens.ts';
 
 /** Each has `parts` by name, and `run(installation, started, chosenParts)`, which prints its table. */
-const BENCHMARKS = { rounds, tokens, api, board, canvas, files, sandbox, tools, note };
+const BENCHMARKS = { rounds, tokens, api, board, canvas, files, memory, sandbox, tools, note };
 
 const NAMES = Object.entries(BENCHMARKS).flatMap(([name, { parts }]) => [
   name,

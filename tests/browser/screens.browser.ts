@@ -20,6 +20,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
       '/canvases': 'No canvases yet',
       '/inbox': 'all caught up',
       '/schedules': 'Nothing is scheduled',
+      '/memory': 'Nothing is remembered yet',
       '/agents': 'Team assistant',
       '/agents/new': 'Limits',
       '/loopscope': 'Duration',

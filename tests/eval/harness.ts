@@ -4,6 +4,7 @@ import { calendar } from './requests/calendar.ts';
 import { data } from './requests/data.ts';
 import { items } from './requests/items.ts';
 import { files } from './requests/files.ts';
+import { memory } from './requests/memory.ts';
 import { notes } from './requests/notes.ts';
 import { outside } from './requests/outside.ts';
 import { schedules } from './requests/schedules.ts';
@@ -14,7 +15,19 @@ import { cards } from './requests/cards.ts';
  * Each has `requests`, `seed(person, today)`, which fills a new team and gives ids by name, and
  * `read(person)`, which gives the feature's part of the workspace as plain data.
  */
-const FEATURES = [boards, calendar, canvases, cards, data, files, items, notes, outside, schedules];
+const FEATURES = [
+  boards,
+  calendar,
+  canvases,
+  cards,
+  data,
+  files,
+  items,
+  memory,
+  notes,
+  outside,
+  schedules,
+];
 
 export type Request = {
   name: string;

@@ -121,6 +121,16 @@ const screens = [
     validateSearch: searchOf('create'),
     component: lazy(() => import('./schedules/schedules-page.tsx'), 'SchedulesPage'),
   }),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'memory',
+    validateSearch: searchOf('q', 'scope', 'state', 'create'),
+    component: lazy(() => import('./memory/memories-page.tsx'), 'MemoriesPage'),
+  }),
+  screen(
+    'memory/$memoryId',
+    lazy(() => import('./memory/memory-page.tsx'), 'MemoryPage'),
+  ),
   screen(
     'schedule/$scheduleId',
     lazy(() => import('./schedules/schedule-page.tsx'), 'SchedulePage'),

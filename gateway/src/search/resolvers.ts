@@ -2,7 +2,7 @@ import { AppError, countSearchBacklog, getMessages, rebuildSearch, search } from
 import type { Resolvers } from '../generated/resolvers.ts';
 import { loaderById } from '../graphql/loader.ts';
 
-const messages = loaderById(getMessages, 'message');
+export const messages = loaderById(getMessages, 'message');
 
 export const searchResolvers: Resolvers = {
   Query: {

@@ -6,7 +6,7 @@ import type { FakeModelOptions } from './options.ts';
 import { countTokens, PrefixCache } from './prefix.ts';
 import type { FakeRequest } from './request.ts';
 import { checkRequest, checkTools, readJson, Refusal, refuseIf } from './rules.ts';
-import type { Turn } from './turns.ts';
+import { say, type Turn } from './turns.ts';
 import { anthropicWire } from './wires/anthropic.ts';
 import { chatWire } from './wires/chat.ts';
 import { geminiWire } from './wires/gemini.ts';
@@ -16,6 +16,7 @@ import type { Context, Wire } from './wires/wire.ts';
 export type Responder = (request: FakeRequest) => Turn | Promise<Turn>;
 
 const WIRES = [chatWire, responsesWire, anthropicWire, geminiWire];
+const NO_CHANGES = '{"changes":[]}';
 const DEFAULT_CONTEXT_WINDOW = 1_000_000;
 
 export async function startFakeModel(options: FakeModelOptions = {}): Promise<FakeModel> {
@@ -33,10 +34,14 @@ export class FakeModel {
   /** The requests that were refused, apart from failures that a turn asked for. */
   readonly refusals: { status: number; message: string; raw: string }[] = [];
 
+  /** Requests to reflect on a run. They come at any time, so they take no scripted turn. */
+  readonly reflections: FakeRequest[] = [];
+
   readonly #context: Context;
   readonly #cache = new PrefixCache();
   readonly #script: (Turn | Responder)[] = [];
   #responder: Responder | undefined;
+  #reflector: Responder = () => say(NO_CHANGES);
   #checkedTools: string | undefined;
   readonly #server = createServer({ keepAliveTimeout: 60_000 }, (incoming, response) => {
     this.#handle(incoming, response).catch(() => response.destroy());
@@ -56,6 +61,11 @@ export class FakeModel {
     this.#responder = responder;
   }
 
+  /** Answers requests to reflect on a run. By default nothing is learned. */
+  reflect(responder: Responder): void {
+    this.#reflector = responder;
+  }
+
   async listen(): Promise<void> {
     await once(this.#server.listen(this.#context.port ?? 0, '127.0.0.1'), 'listening');
     const address = this.#server.address();
@@ -72,8 +82,10 @@ export class FakeModel {
     try {
       if (!wire || incoming.method !== 'POST') throw new Refusal(`No route ${incoming.url}`, 404);
       const request = this.#accept(wire, incoming, raw, leaving(response));
-      if (this.#context.journal !== false) this.requests.push(request);
-      const next = this.#script.shift() ?? this.#responder;
+      const reflects = request.tools.length === 0 && request.system.includes(NO_CHANGES);
+      const journal = reflects ? this.reflections : this.requests;
+      if (this.#context.journal !== false) journal.push(request);
+      const next = reflects ? this.#reflector : (this.#script.shift() ?? this.#responder);
       if (!next) throw new Refusal('The fake model has no turn scripted for this request.');
       const turn = typeof next === 'function' ? await next(request) : next;
       await this.#play(turn, wire, request, response);

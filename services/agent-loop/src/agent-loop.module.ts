@@ -15,6 +15,9 @@ import { Titles } from './conversations/titles.ts';
 import { Db } from './db.ts';
 import { ErrandsHandlers } from './errands/errands.handlers.ts';
 import { ErrandsService } from './errands/errands.service.ts';
+import { LearningHandlers } from './learning/learning.handlers.ts';
+import { LearningService } from './learning/learning.service.ts';
+import { Reflector } from './learning/reflector.ts';
 import { RunSignals } from './log/run-signals.ts';
 import { Setups } from './log/setups.ts';
 import { StepWriter } from './log/step-writer.ts';
@@ -49,7 +52,16 @@ const conversations = [
   Titles,
 ];
 const runs = [RunsService, RunControl, RunFinder, RunReader, RunReports, RunUndoer, ErrandsService];
-const worker = [Claims, RunDriver, LoopBuilder, Inbox, ContextSources, provideOutbound];
+const worker = [
+  Claims,
+  RunDriver,
+  LoopBuilder,
+  Inbox,
+  ContextSources,
+  Reflector,
+  LearningService,
+  provideOutbound,
+];
 
 @Module({
   controllers: [
@@ -57,6 +69,7 @@ const worker = [Claims, RunDriver, LoopBuilder, Inbox, ContextSources, provideOu
     BudgetsHandlers,
     ConversationsHandlers,
     ErrandsHandlers,
+    LearningHandlers,
     OutsideHandlers,
     RunsHandlers,
     SearchHandlers,

@@ -3,6 +3,7 @@ import { Archive, LogOut, Pencil, Pin, SquareTerminal, Trash2, UserPlus } from '
 import { useState } from 'react';
 import type { ChatSummaryFragment } from '../generated/graphql.ts';
 import { t as sandboxText } from '../sandbox/strings.ts';
+import { LearningItem } from '../memory/learning-item.tsx';
 import { useViewer } from '../session/viewer.ts';
 import { ActionsMenu, MenuItem, MenuSeparator } from '../ui/menu.tsx';
 import { common } from '../ui/strings.ts';
@@ -50,6 +51,7 @@ export function ChatMenu({ chat, className }: { chat: ChatSummaryFragment; class
         <MenuItem icon={Archive} onClick={() => attempt(toggleArchived())}>
           {t(archived ? 'unarchive' : 'archive')}
         </MenuItem>
+        <LearningItem chatId={id} />
         <MenuSeparator />
         <MenuItem icon={isOwner ? Trash2 : LogOut} danger onClick={() => setDialog('delete')}>
           {isOwner ? common('delete') : t('leave')}

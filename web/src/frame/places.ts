@@ -2,6 +2,7 @@ import {
   Activity,
   AlarmClock,
   Bot,
+  Brain,
   CalendarDays,
   Folder,
   House,
@@ -25,6 +26,7 @@ export const places = [
   { name: 'canvases', to: '/canvases', icon: Workflow },
   { name: 'schedules', to: '/schedules', icon: AlarmClock },
   { name: 'agents', to: '/agents', icon: Bot },
+  { name: 'memory', to: '/memory', icon: Brain },
   { name: 'loopscope', to: '/loopscope', icon: Activity },
   { name: 'trash', to: '/trash', icon: Trash2 },
 ] as const;

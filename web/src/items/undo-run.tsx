@@ -1,7 +1,8 @@
-import { Redo2, Undo2 } from 'lucide-react';
+import { Brain, Redo2, Undo2 } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { mutate, query } from '../api/client.ts';
 import {
+  type MemoryLineFragment,
   RedoRunDocument,
   type UndoFragment,
   type UndoneChangeFragment,
@@ -66,7 +67,17 @@ function changeRow(change: UndoneChangeFragment) {
   );
 }
 
-function Preview({ undo }: { undo: UndoFragment }) {
+function memoryRow({ id, content }: MemoryLineFragment) {
+  return (
+    <li key={id} className="row min-h-9">
+      <Brain className="text-muted" />
+      <span className="flex-1 truncate">{content}</span>
+      <span className="shrink-0 text-xs text-muted">{common('memory')}</span>
+    </li>
+  );
+}
+
+function Preview({ undo, learned }: { undo: UndoFragment; learned: MemoryLineFragment[] }) {
   const lasting = undo.irreversible.map(({ kind, label }, at) => (
     <li key={`${at} ${label}`} className="row min-h-9">
       <span className="flex-1 truncate">
@@ -82,7 +93,7 @@ function Preview({ undo }: { undo: UndoFragment }) {
         title={t('willRevert')}
         tone="neutral"
         count={undo.revertedCount}
-        rows={undo.reverted.map(changeRow)}
+        rows={[...undo.reverted.map(changeRow), ...learned.map(memoryRow)]}
       />
       <Group
         title={t('willKeep')}
@@ -104,10 +115,7 @@ function refreshRun({ id, conversationId }: Run): void {
 
 function UndoDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const { id } = run;
-  const load = useCallback(
-    async () => (await query(UndoPreviewDocument, { runId: id })).undoPreview,
-    [id],
-  );
+  const load = useCallback(() => query(UndoPreviewDocument, { runId: id }), [id]);
   const preview = useLoad(`undo:${id}`, load);
   const undo = async () => {
     tellOutcome('undid', (await mutate(UndoRunDocument, { id })).undoRun);
@@ -121,7 +129,9 @@ function UndoDialog({ run, onClose }: { run: Run; onClose: () => void }) {
       onSubmit={undo}
       onClose={onClose}
     >
-      <Loaded result={preview}>{(loaded) => <Preview undo={loaded} />}</Loaded>
+      <Loaded result={preview}>
+        {(loaded) => <Preview undo={loaded.undoPreview} learned={loaded.run.learned} />}
+      </Loaded>
     </FormDialog>
   );
 }

@@ -4,6 +4,7 @@ import { useState } from 'react';
 import type { RunFragment } from '../generated/graphql.ts';
 import { ItemChip } from '../items/item-chip.tsx';
 import { UndoRunButton } from '../items/undo-run.tsx';
+import { Learned } from '../memory/run-memories.tsx';
 import { useViewer } from '../session/viewer.ts';
 import { Badge } from '../ui/marks.tsx';
 import { common } from '../ui/strings.ts';
@@ -35,17 +36,18 @@ export function ChangeLine({ change }: { change: RunFragment['changes'][number] 
 
 /** What the run really changed, from the change log, whatever its answer says. */
 export function Receipt({ run }: { run: RunFragment }) {
-  const { id, changes, usage, stepsVisible } = run;
+  const { id, changes, learned, usage, stepsVisible } = run;
   const { canEdit } = useViewer();
   const [showsAll, setShowsAll] = useState(false);
   const shown = showsAll ? changes : changes.slice(0, CHANGES_SHOWN);
+  const count = changes.length + learned.length;
   return (
     <div
       role="group"
       aria-label={t('receipt')}
-      className={changes.length > 0 ? 'mt-1.5 rounded-lg border bg-sunken px-3 py-2' : ''}
+      className={count > 0 ? 'mt-1.5 rounded-lg border bg-sunken px-3 py-2' : ''}
     >
-      {changes.length > 0 && (
+      {count > 0 && (
         <ul className="mb-2 border-b pb-2">
           {shown.map((change) => (
             <ChangeLine key={change.id} change={change} />
@@ -61,17 +63,18 @@ export function Receipt({ run }: { run: RunFragment }) {
               </button>
             </li>
           )}
+          <Learned memories={learned} />
         </ul>
       )}
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted">
-        {changes.length > 0 ? (
-          <span className="font-medium text-agent">{t('changes', { count: changes.length })}</span>
+        {count > 0 ? (
+          <span className="font-medium text-agent">{t('changes', { count })}</span>
         ) : (
           <span>{t('nothingChanged')}</span>
         )}
         {run.undone && <Badge>{t('undone')}</Badge>}
         <span className="mr-auto">{usageText(usage)}</span>
-        {canEdit && changes.length > 0 && (
+        {canEdit && (count > 0 || run.undone) && (
           <UndoRunButton
             run={run}
             className="flex min-h-6 items-center gap-1 font-medium text-soft hover:text-ink"

@@ -2,6 +2,7 @@ import { Brain, CircleStop, FoldVertical } from 'lucide-react';
 import { mutate } from '../api/client.ts';
 import { ContinueRunDocument, type RunFragment } from '../generated/graphql.ts';
 import { refreshChat } from '../live/use-live-updates.ts';
+import { Recalled } from '../memory/run-memories.tsx';
 import { useViewer } from '../session/viewer.ts';
 import { Button } from '../ui/button.tsx';
 import { Disclosure, Verbatim } from '../ui/disclosure.tsx';
@@ -125,6 +126,7 @@ function Ending({ run, isLatest }: RunViewProps) {
           )}
         </ProblemNotice>
       )}
+      <Recalled run={run} />
       <Receipt run={run} />
     </div>
   );

@@ -56,6 +56,8 @@ const words = {
   sandbox_write: ['Write in the sandbox', '写入沙箱文件'],
   sandbox_copy: ['Copy files', '复制文件'],
   sandbox_use: ['Choose the working folder', '选择工作目录'],
+  memory_save: ['Remember', '记住'],
+  memory_update: ['Change a memory', '修改记忆'],
   person_ask: ['Ask a question', '提问'],
   plan_set: ['Update the plan', '更新计划'],
   result_read: ['Read more of a result', '继续读取结果'],

@@ -4,10 +4,13 @@ import type { ReactNode } from 'react';
 import { Streamdown, type StreamdownProps } from 'streamdown/core';
 import { ItemChip } from '../items/item-chip.tsx';
 import { itemAt } from '../items/kinds.ts';
+import { Citation } from '../memory/run-memories.tsx';
 
 function Anchor({ href = '', children }: { href?: string; children?: ReactNode }) {
   const item = itemAt(href);
   if (item) return <ItemChip {...item}>{children}</ItemChip>;
+  const memoryId = /^\/memory\/([\da-f-]{8,36})$/.exec(href)?.[1];
+  if (memoryId) return <Citation memoryId={memoryId} />;
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return children;
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer" className="link">

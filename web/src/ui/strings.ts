@@ -47,6 +47,7 @@ export const common = defineStrings('common', {
   canvases: ['Canvas', '画布'],
   notes: ['Notes', '笔记'],
   quickNote: ['Quick note', '速记'],
+  memory: ['Memory', '记忆'],
   agents: ['Agents', '智能体'],
   loopscope: ['LoopScope', 'LoopScope'],
   trash: ['Trash', '回收站'],

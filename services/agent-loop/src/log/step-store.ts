@@ -1,6 +1,6 @@
 import { hasEnded, storable } from '#libs/contracts';
 import type { Sql } from '../db.ts';
-import { hasCost, type LoggedStep, type ReplyStep, totalCost } from './steps.ts';
+import { hasCost, type LoggedStep, type ReplyStep, teaches, totalCost } from './steps.ts';
 
 export type Append = {
   runId: string;
@@ -29,6 +29,7 @@ const APPEND = `
       report_at = coalesce(report_at, CASE WHEN $8::text IS NOT NULL AND (
         'WAITING' IN ($8::text, status::text) OR coalesce(project_id, schedule_id) IS NOT NULL)
         THEN now() END),
+      reflect_at = coalesce(reflect_at, CASE WHEN $22::boolean THEN now() END),
       question = coalesce($21::text::jsonb, CASE WHEN $12::int IS NULL THEN question END),
       problem = $10::text, problem_code = $11::text,
       round_count = coalesce($12::int, round_count), model = coalesce($13::text, model),
@@ -96,6 +97,7 @@ export async function appendSteps(sql: Sql, append: Append): Promise<Appended | 
     usage.outputTokens,
     costUsd,
     asked ? JSON.stringify({ text: asked.question, choices: asked.choices }) : null,
+    teaches(steps),
   ]);
   return appended;
 }
@@ -130,6 +132,19 @@ export async function readHistory(sql: Sql, runId: string, { pastOwnCompaction =
   const stepsOf = (own: boolean) =>
     rows.filter((row) => row.own === own).map(({ body }) => parseStep(body));
   return { earlier: stepsOf(false), own: stepsOf(true) };
+}
+
+/** What each turn of the runs was told from memory. */
+export async function readRecalls(sql: Sql, runIds: string[]) {
+  const rows = await sql.query<{ runId: string; body: string }>(
+    `SELECT run_id AS "runId", body FROM agent_loop.steps
+     WHERE run_id = ANY($1::uuid[]) AND body LIKE '{"kind":"input"%"recall":{%' ORDER BY index`,
+    [runIds],
+  );
+  return rows.flatMap(({ runId, body }) => {
+    const step = parseStep(body);
+    return step.kind === 'input' && step.recall ? { runId, ...step.recall } : [];
+  });
 }
 
 /** The whole of a result that was cut, if it is from the reader's conversation and audience. */

@@ -43,6 +43,8 @@ export type InputStep = {
   images?: Image[];
   throughSeq?: number;
   recall?: Recall;
+  /** The person said more than chatter, so the run is reflected on when it ends. */
+  teaches?: true;
 };
 
 export type ReplyStep = Omit<ModelReply, 'finish'> &
@@ -93,6 +95,10 @@ export type LoggedStep = Step & { at: number };
 export function stamp(steps: Step[]): LoggedStep[] {
   const at = Date.now();
   return steps.map((step) => ({ ...step, at }));
+}
+
+export function teaches(steps: readonly Step[]): boolean {
+  return steps.some((step) => step.kind === 'input' && step.teaches);
 }
 
 export function hasCost<Each extends Step>(step: Each): step is Each & Cost {

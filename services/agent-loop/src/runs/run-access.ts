@@ -25,6 +25,11 @@ export function seesSteps(actor: Actor, run: RunRow): boolean {
   return run.teamWide || run.audience.includes(actor.userId);
 }
 
+/** A card or a schedule wrote its message, so those may not be the person's own words. */
+export function isErrand(run: RunRow): boolean {
+  return run.projectId !== null || run.scheduleId !== null;
+}
+
 export function questionOf({ status, question }: RunRow): Run['question'] {
   return status === 'WAITING' ? runSchema.shape.question.parse(question) : null;
 }

@@ -3,12 +3,14 @@ import {
   type Actor,
   AppError,
   type Call,
+  hasCode,
   type Irreversible,
   listTools,
   requireRole,
   revertChanges,
   type Undo,
   type undoRun,
+  unlearnRun,
 } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
@@ -39,13 +41,24 @@ export class RunUndoer {
     if (!input.preview && !input.redo) await this.control.stop(actor, run);
     const calls = input.redo ? [] : await this.lastingCalls(actor, run);
     const undo = await this.bus.call(revertChanges, { ...input, of: 'RUN' }, { actor, key });
+    const revertedCount = undo.revertedCount + (await this.unlearn(actor, input));
     if (!input.preview) await this.mark(run, !input.redo);
-    return { ...undo, irreversible: [...calls, ...undo.irreversible] };
+    return { ...undo, revertedCount, irreversible: [...calls, ...undo.irreversible] };
+  }
+
+  /** Gives how many memories change. If memory is down, the reflector tells it later. */
+  private async unlearn(actor: Actor, { id, redo, preview }: Call<typeof undoRun>['input']) {
+    try {
+      return await this.bus.call(unlearnRun, { runId: id, undone: !redo, preview }, { actor });
+    } catch (error) {
+      if (hasCode(error, 'UNAVAILABLE')) return 0;
+      throw error;
+    }
   }
 
   private async mark(run: Run, undone: boolean): Promise<void> {
     await this.db.$executeRaw`
-      UPDATE agent_loop.runs run SET undone = ${undone},
+      UPDATE agent_loop.runs run SET undone = ${undone}, reflect_at = now(),
         undo_seq = (SELECT last_seq FROM agent_loop.conversations WHERE id = run.conversation_id)
       WHERE id = ${run.id}::uuid AND undone <> ${undone}`;
     this.signals.conversationChanged(run.teamId, run.conversationId, run.audience);

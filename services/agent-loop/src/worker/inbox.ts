@@ -5,6 +5,7 @@ import { type Actor, type itemRefs, shareFiles } from '#libs/contracts';
 import type { Image } from '#libs/models';
 import { Bus } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
+import { isChatter } from '../learning/chatter.ts';
 import type { Step } from '../log/steps.ts';
 import type { RunLog } from '../loop/ports.ts';
 import type { ClaimedRun } from './claims.ts';
@@ -103,15 +104,16 @@ export class Inbox {
       ];
       texts.push(lines.filter(Boolean).join('\n'));
     }
-    const asked = unread.flatMap(({ forThisRun, text }) => (forThisRun ? text : [])).join('\n');
+    const asked = unread.flatMap(({ forThisRun, text }) => (forThisRun ? text : []));
     const { snapshot, recall } = await ((isFirst && reader.opening) ||
-      this.sources.forTurn(run, log.transcript, asked));
+      this.sources.forTurn(run, log.transcript, asked.join('\n')));
     const input: Step = {
       kind: 'input',
       text: texts.join('\n\n'),
       images: images.length > 0 ? images : undefined,
       throughSeq: Math.max(throughSeq, ...unread.map(({ seq }) => seq)),
       recall,
+      teaches: asked.some((text) => !isChatter(text)) || undefined,
     };
     return snapshot ? [snapshot, input] : [input];
   }

@@ -3,10 +3,11 @@ import { AppError, spanKeys } from '#libs/contracts';
 import { Log, markFailed, Tracing, withTraceparent } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
 import { Titles } from '../conversations/titles.ts';
+import { Reflector } from '../learning/reflector.ts';
 import { RunSignals } from '../log/run-signals.ts';
 import { readHistory } from '../log/step-store.ts';
 import { StepWriter } from '../log/step-writer.ts';
-import type { LoggedStep } from '../log/steps.ts';
+import { type LoggedStep, teaches } from '../log/steps.ts';
 import { outOfTime, workedMs } from '../loop/limits.ts';
 import { type Loop, RunProblem } from '../loop/ports.ts';
 import { closeCalls } from '../loop/run-calls.ts';
@@ -29,6 +30,7 @@ export class RunDriver {
     private readonly writer: StepWriter,
     private readonly signals: RunSignals,
     private readonly titles: Titles,
+    private readonly reflector: Reflector,
     private readonly tracing: Tracing,
     private readonly log: Log,
   ) {}
@@ -69,6 +71,7 @@ export class RunDriver {
       const loop = await this.builder.build(holding, log, briefing);
       await runInTime(holding, loop);
       if (holding.run.untitled) this.titles.improve(holding.run, loop);
+      if (teaches(log.steps)) this.reflector.wake();
       return undefined;
     } catch (error) {
       return this.quit(holding, log, holding.signal.aborted ? holding.signal.reason : error);

@@ -64,6 +64,9 @@ export class Gate {
       }
       return { status: 'done', result: tool.result ? tool.result(output) : output };
     } catch (err) {
+      if (tool.operation.dispensable && hasCode(err, 'UNAVAILABLE')) {
+        return { status: 'failed', code: err.code, message: err.message };
+      }
       if (!(err instanceof z.ZodError)) throw err;
       this.log.error({ err, tool: tool.name }, 'tool result does not match its schema');
       if (tool.effect !== 'READ') return { status: 'unknown' };

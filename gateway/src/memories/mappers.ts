@@ -1,0 +1,1 @@
+export type { Memory, MemoryRevision } from '#libs/contracts';

@@ -1,0 +1,26 @@
+import { Module } from '@nestjs/common';
+import { OptOuts } from '../reflection/opt-outs.ts';
+import { ReflectionHandlers } from '../reflection/reflection.handlers.ts';
+import { ReflectionService } from '../reflection/reflection.service.ts';
+import { SearchModule } from '../search/search.module.ts';
+import { MemoryAccess } from './access.ts';
+import { MemoriesHandlers } from './memories.handlers.ts';
+import { MemoryLists } from './memory-lists.ts';
+import { MemoryStore } from './memory-store.ts';
+import { MemoryWriter } from './memory-writer.ts';
+import { Recall } from './recall.ts';
+
+@Module({
+  imports: [SearchModule],
+  controllers: [MemoriesHandlers, ReflectionHandlers],
+  providers: [
+    MemoryAccess,
+    MemoryStore,
+    MemoryLists,
+    MemoryWriter,
+    Recall,
+    ReflectionService,
+    OptOuts,
+  ],
+})
+export class MemoriesModule {}
