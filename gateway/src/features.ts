@@ -22,6 +22,7 @@ import { sandboxResolvers } from './sandbox/resolvers.ts';
 import { scheduleResolvers } from './schedules/resolvers.ts';
 import { searchResolvers } from './search/resolvers.ts';
 import { toolResolvers } from './tools/resolvers.ts';
+import { traceResolvers } from './traces/resolvers.ts';
 
 /** One line for each feature. Several may add fields to the same type. */
 export const features: Resolvers[] = [
@@ -39,6 +40,7 @@ export const features: Resolvers[] = [
   canvasResolvers,
   changeResolvers,
   toolResolvers,
+  traceResolvers,
   sandboxResolvers,
   fileResolvers,
   inboxResolvers,

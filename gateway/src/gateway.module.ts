@@ -10,6 +10,8 @@ import { GraphqlController } from './graphql/graphql.controller.ts';
 import { GraphqlSockets } from './graphql/sockets.ts';
 import { ErrorFilter } from './http/error.filter.ts';
 import { HealthController } from './http/health.controller.ts';
+import { MetricsController } from './http/metrics.controller.ts';
+import { CollectorController } from './traces/collector.controller.ts';
 
 @Module({
   controllers: [
@@ -18,6 +20,8 @@ import { HealthController } from './http/health.controller.ts';
     DownloadsController,
     CalendarFilesController,
     HealthController,
+    MetricsController,
+    CollectorController,
   ],
   providers: [
     provideRedis,

@@ -11,6 +11,10 @@ export const settings = z.object({
   ROOKERY_HOST: z.string().default('127.0.0.1'),
   ROOKERY_PORT: wholeNumber(1, 65_535).default(7665),
   ROOKERY_MAX_FILE_MB: wholeNumber(1, 1_000_000).default(1024),
+  ROOKERY_METRICS_TOKEN: z
+    .string()
+    .regex(/^\S{16,}$/, 'must be at least 16 characters, with no spaces')
+    .optional(),
   ROOKERY_WEB_DIR: z.string().default(packagePath('dist', 'web')),
   ROOKERY_TRUST_PROXY: z
     .string()

@@ -12,9 +12,22 @@ import { rounds } from './rounds/rounds.ts';
 import { sandbox } from './sandbox.ts';
 import { tools } from './tool-calls.ts';
 import { tokens } from './tokens.ts';
+import { traces } from './traces.ts';
 
 /** Each has `parts` by name, and `run(installation, started, chosenParts)`, which prints its table. */
-const BENCHMARKS = { rounds, tokens, api, board, canvas, files, memory, sandbox, tools, note };
+const BENCHMARKS = {
+  rounds,
+  tokens,
+  traces,
+  api,
+  board,
+  canvas,
+  files,
+  memory,
+  sandbox,
+  tools,
+  note,
+};
 
 const NAMES = Object.entries(BENCHMARKS).flatMap(([name, { parts }]) => [
   name,

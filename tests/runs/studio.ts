@@ -9,7 +9,7 @@ import { toolsService } from '../../services/tools/src/index.ts';
 import { service as workspace } from '../../services/workspace/src/index.ts';
 import { newProject } from '../boards/board.ts';
 
-export { agentLoop, workspace };
+export { agentLoop, loopscope, workspace };
 
 function testTool(name, options) {
   return operation({

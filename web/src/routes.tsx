@@ -8,6 +8,7 @@ import {
 } from '@tanstack/react-router';
 import { Frame } from './frame/frame.tsx';
 import { HomePage } from './home/home-page.tsx';
+import { filterNames } from './loopscope/filter-names.ts';
 import { preloadViewer } from './session/session-gate.tsx';
 import { ErrorState, NoAccess, Skeleton } from './ui/states.tsx';
 
@@ -183,9 +184,25 @@ const screens = [
   createRoute({
     getParentRoute: () => app,
     path: 'loopscope',
-    validateSearch: searchOf('status'),
+    validateSearch: searchOf(...filterNames, 'q'),
     component: lazy(() => import('./loopscope/runs-page.tsx'), 'RunsPage'),
   }),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'loopscope/conversations',
+    validateSearch: searchOf(...filterNames),
+    component: lazy(() => import('./loopscope/conversations-page.tsx'), 'ConversationsPage'),
+  }),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'loopscope/dashboards',
+    validateSearch: searchOf(...filterNames),
+    component: lazy(() => import('./loopscope/dashboards/dashboards-page.tsx'), 'DashboardsPage'),
+  }),
+  screen(
+    'loopscope/collector',
+    lazy(() => import('./loopscope/collector-page.tsx'), 'CollectorPage'),
+  ),
   createRoute({
     getParentRoute: () => app,
     path: 'loopscope/$runId',

@@ -9,9 +9,13 @@ import { isCrossOrigin, readSessionCookie } from './cookie.ts';
 
 export type Credential = Input<typeof authenticate>;
 
+export function bearerOf(authorization: string | undefined): string | undefined {
+  return /^Bearer +(\S+) *$/i.exec(authorization ?? '')?.[1];
+}
+
 /** A bearer token wins over the cookie, which counts only when our own page sent it. */
 export function credentialOf(request: IncomingMessage, authorization: string | undefined) {
-  const bearer = /^Bearer +(\S+) *$/i.exec(authorization ?? '')?.[1];
+  const bearer = bearerOf(authorization);
   if (bearer) return { token: bearer, channel: 'api' } satisfies Credential;
   const token = readSessionCookie(request);
   if (!token) return null;

@@ -6,11 +6,13 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { AppError } from '#libs/contracts';
-import { ConfigError, nestOptions } from '#libs/runtime';
+import { ConfigError, Metrics, nestOptions } from '#libs/runtime';
 import { leaveUploadsUnparsed } from '../files/files.controller.ts';
 import { MAX_BODY_BYTES } from '../graphql/limits.ts';
 import type { Settings } from '../settings.ts';
+import { leaveSpansUnparsed } from '../traces/collector.controller.ts';
 import { sendError } from './error.filter.ts';
+import { measureRequests } from './metrics.controller.ts';
 import { webClient } from './web-client.ts';
 
 const STOP_GRACE_MS = 5000;
@@ -51,6 +53,8 @@ export async function listen(root: DynamicModule, settings: Settings) {
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, options);
   await app.register(fastifyHelmet, securityHeaders);
   leaveUploadsUnparsed(adapter.getInstance());
+  leaveSpansUnparsed(adapter.getInstance());
+  measureRequests(adapter.getInstance(), app.get(Metrics));
   await app.init();
   void app.register(webClient, { folder: settings.ROOKERY_WEB_DIR });
   const { ROOKERY_HOST: host, ROOKERY_PORT: port } = settings;

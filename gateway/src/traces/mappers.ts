@@ -1,1 +1,9 @@
-export type { Span } from '#libs/contracts';
+export type {
+  CollectorToken,
+  DashboardRow,
+  Span,
+  Trace,
+  TraceChoices,
+  TraceDetail,
+  TraceGroup,
+} from '#libs/contracts';

@@ -1,6 +1,7 @@
 export { Chores } from './chores.ts';
 export { Consume, Handle } from './handlers.ts';
 export { createLog, Log } from './log.ts';
+export { gatherMetrics, Metrics, replicaId } from './metrics.ts';
 export { Bus, type CallOptions } from './nats/bus.ts';
 export { connectNats } from './nats/connect.ts';
 export { packagePath } from './package-path.ts';
@@ -17,8 +18,10 @@ export {
   type Env,
   InjectSettings,
   parseSettings,
+  serverUrl,
   SETTINGS,
   sharedSettings,
   wholeNumber,
 } from './settings.ts';
 export { currentTraceparent, markFailed, Tracing, withTraceparent } from './tracing.ts';
+export { preciseNow } from './span-batcher.ts';

@@ -6,12 +6,14 @@ import type { z } from 'zod';
 import { checkHealth, type ServiceName, spansEnded } from '#libs/contracts';
 import { Chores } from './chores.ts';
 import { createLog, Log } from './log.ts';
+import { Metrics } from './metrics.ts';
 import { Bus } from './nats/bus.ts';
 import { connectNats } from './nats/connect.ts';
 import type { Edge } from './nats/responder.ts';
 import { NatsTransport } from './nats/transport.ts';
 import { Resources } from './resources.ts';
 import { baseSettings, type Env, parseSettings, SETTINGS } from './settings.ts';
+import { SpanBatcher } from './span-batcher.ts';
 import { Tracing } from './tracing.ts';
 
 type App = { close(): Promise<void> };
@@ -43,15 +45,19 @@ export function checkConfig(service: Service, env: Env) {
   return { ...parseSettings(baseSettings, env), ...parseSettings(service.settings, env) };
 }
 
-/** Any provider in the service can inject its settings, `Log`, `Bus`, `Tracing`, `Chores` and `Resources`. */
+/** Any provider in the service can inject its settings, `Log`, `Bus`, `Tracing`, `Metrics`, `Chores` and `Resources`. */
 export async function startService(service: Service, env: Env): Promise<RunningService> {
   const settings = checkConfig(service, env);
   const { name } = service;
   const log = createLog(name, settings.ROOKERY_LOG_LEVEL);
   const bus = new Bus(await connectNats(settings.NATS_URL, name), log);
-  const tracing = new Tracing((spans) =>
-    bus.streams.publish(spansEnded, name, { service: name, spans }),
+  const metrics = new Metrics(name);
+  metrics.serve(bus.nats, name);
+  const batcher = new SpanBatcher(
+    (batch) => bus.streams.publish(spansEnded, name, { service: name, ...batch }),
+    metrics,
   );
+  const tracing = new Tracing(settings.ROOKERY_TRACING === 'on' ? batcher : null);
   const chores = new Chores(log);
   const resources = new Resources();
   resources.add({ close: () => bus.nats.drain().catch(() => bus.nats.close()) });
@@ -62,6 +68,7 @@ export async function startService(service: Service, env: Env): Promise<RunningS
     [Log, log],
     [Bus, bus],
     [Tracing, tracing],
+    [Metrics, metrics],
     [Chores, chores],
     [Resources, resources],
   ]);
@@ -74,7 +81,7 @@ export async function startService(service: Service, env: Env): Promise<RunningS
   try {
     app = await (service.name === 'gateway'
       ? service.listen(root, env)
-      : listenOnNats(service.name, root, { service: name, bus, tracing, log }, resources));
+      : listenOnNats(service.name, root, { service: name, bus, tracing, metrics, log }, resources));
   } catch (error) {
     await stop();
     throw error;

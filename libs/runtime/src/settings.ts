@@ -29,6 +29,7 @@ export const baseSettings = z.object({
       error: 'must be debug, info, warn, error or silent',
     })
     .default('info'),
+  ROOKERY_TRACING: z.enum(['on', 'off'], { error: 'must be on or off' }).default('on'),
 });
 
 /** Settings that more than one service reads. Each takes those that it needs. */

@@ -1,4 +1,5 @@
 import {
+  type Attributes,
   type Context,
   context,
   ROOT_CONTEXT,
@@ -9,9 +10,9 @@ import {
   type Tracer,
 } from '@opentelemetry/api';
 import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
-import { ExportResultCode, hrTimeToMilliseconds, parseTraceParent } from '@opentelemetry/core';
-import { BatchSpanProcessor, type ReadableSpan, TracerProvider } from '@opentelemetry/sdk-trace';
-import type { EndedSpan } from '#libs/contracts';
+import { parseTraceParent } from '@opentelemetry/core';
+import { AlwaysOffSampler, AlwaysOnSampler, TracerProvider } from '@opentelemetry/sdk-trace';
+import { preciseNow, type SpanBatcher } from './span-batcher.ts';
 
 context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
 
@@ -30,32 +31,23 @@ export function withTraceparent<T>(traceparent: string | undefined, work: () => 
 
 /** One for each service, so that services which share a process keep their own names. */
 export class Tracing {
-  readonly #provider: TracerProvider;
+  readonly #batcher: SpanBatcher | null;
   readonly #tracer: Tracer;
 
-  /** `send` runs off the request path. Spans that it cannot take are dropped. */
-  constructor(send: (spans: EndedSpan[]) => Promise<void>) {
-    const processor = new BatchSpanProcessor({
-      scheduledDelayMillis: 100,
-      maxQueueSize: 20_000,
-      exporter: {
-        export: (spans, done) =>
-          void send(spans.map(toEndedSpan)).then(
-            () => done({ code: ExportResultCode.SUCCESS }),
-            () => done({ code: ExportResultCode.FAILED }),
-          ),
-        shutdown: async () => {},
-      },
-    });
-    this.#provider = new TracerProvider({
-      spanProcessors: [processor],
+  /** With no batcher, a trace gets its id and nothing is recorded. */
+  constructor(batcher: SpanBatcher | null) {
+    this.#batcher = batcher;
+    this.#tracer = new TracerProvider({
+      sampler: batcher ? new AlwaysOnSampler() : new AlwaysOffSampler(),
+      spanProcessors: batcher ? [batcher] : [],
       spanLimits: { attributeValueLengthLimit: 256 },
-    });
-    this.#tracer = this.#provider.getTracer('rookery');
+    }).getTracer('rookery');
   }
 
   /** Runs work in a span: a child of the active one, or else the root of a new trace. */
   span<T>(name: string, options: SpanOptions, work: (span: Span) => Promise<T>): Promise<T> {
+    const unrecorded = !this.#batcher && trace.getActiveSpan();
+    if (unrecorded) return work(unrecorded);
     // The SDK's own start time is whole milliseconds, too coarse to order a Round's spans.
     const timed = { ...options, startTime: preciseNow() };
     return this.#tracer.startActiveSpan(name, timed, async (span) => {
@@ -70,30 +62,23 @@ export class Tracing {
     });
   }
 
-  /** Sends what is left. Like any other batch, a last one that cannot be sent is dropped. */
+  /** Adds a span that is already over, under the active one. */
+  record(name: string, past: { attributes: Attributes; startMs: number; endMs: number }): void {
+    const { attributes, startMs, endMs } = past;
+    this.#tracer.startSpan(name, { attributes, startTime: startMs }).end(Math.max(startMs, endMs));
+  }
+
+  /** Has LoopScope read a run's status again. */
+  noteRun(runId: string): void {
+    this.#batcher?.noteRun(runId);
+  }
+
+  /** Sends what is left. */
   async close(): Promise<void> {
-    await Promise.allSettled([this.#provider.shutdown()]);
+    await this.#batcher?.shutdown();
   }
 }
 
 export function markFailed(span: Span): void {
   span.setStatus({ code: SpanStatusCode.ERROR });
-}
-
-function preciseNow(): number {
-  return performance.timeOrigin + performance.now();
-}
-
-function toEndedSpan(span: ReadableSpan): EndedSpan {
-  const { traceId, spanId } = span.spanContext();
-  return {
-    traceId,
-    id: spanId,
-    parentId: span.parentSpanContext?.spanId ?? null,
-    name: span.name,
-    startMs: hrTimeToMilliseconds(span.startTime),
-    durationMs: hrTimeToMilliseconds(span.duration),
-    failed: span.status.code === SpanStatusCode.ERROR,
-    attributes: span.attributes,
-  };
 }

@@ -24,6 +24,7 @@ import { StepWriter } from './log/step-writer.ts';
 import { OutsideHandlers } from './outside/outside.handlers.ts';
 import { replayControllers, replayProviders } from './replay/providers.ts';
 import { RunControl } from './runs/run-control.ts';
+import { RunDigests } from './runs/run-digests.ts';
 import { RunFinder } from './runs/run-finder.ts';
 import { RunReader } from './runs/run-reader.ts';
 import { RunReports } from './runs/run-reports.ts';
@@ -71,6 +72,7 @@ const worker = [
     ErrandsHandlers,
     LearningHandlers,
     OutsideHandlers,
+    RunDigests,
     RunsHandlers,
     SearchHandlers,
     Worker,

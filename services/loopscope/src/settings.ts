@@ -1,8 +1,42 @@
+import { unescape } from 'node:querystring';
 import { z } from 'zod';
-import { sharedSettings, wholeNumber } from '#libs/runtime';
+import { serverUrl, sharedSettings, wholeNumber } from '#libs/runtime';
 
-export const settings = z.object({
-  DATABASE_URL: sharedSettings.DATABASE_URL,
-  ROOKERY_TRACE_DAYS: wholeNumber(1, 3650).default(30),
-});
+/** In the form of OTEL_EXPORTER_OTLP_HEADERS. */
+const headers = z
+  .string()
+  .regex(
+    /^(\s*[\w-]+\s*=[ -+\--~]*(,|$))*$/,
+    'must be pairs such as X-Scope-OrgID=studio,Authorization=Basic%20abc',
+  )
+  .default('')
+  .transform((pairs) =>
+    Object.fromEntries(
+      pairs
+        .matchAll(/([\w-]+)\s*=([^,]*)/g)
+        .map(([, name = '', value = '']) => [name, unescape(value.trim())] as const),
+    ),
+  );
+
+const webUrl = (example: string) =>
+  serverUrl(/^https?$/, example)
+    .transform((url) => url.replace(/\/+$/, ''))
+    .optional();
+
+export const settings = z
+  .object({
+    DATABASE_URL: sharedSettings.DATABASE_URL,
+    ROOKERY_ALLOW_HOSTS: sharedSettings.ROOKERY_ALLOW_HOSTS,
+    ROOKERY_TRACE_DAYS: wholeNumber(1, 3650).default(30),
+    ROOKERY_OTLP_URL: webUrl('http://collector:4318'),
+    ROOKERY_OTLP_HEADERS: headers,
+    ROOKERY_TEMPO_URL: webUrl('http://tempo:3200'),
+    ROOKERY_TEMPO_OTLP_URL: webUrl('http://tempo:4318'),
+    ROOKERY_TEMPO_HEADERS: headers,
+    ROOKERY_TEMPO_DAYS: wholeNumber(1, 3650).default(365),
+  })
+  .refine((given) => !given.ROOKERY_TEMPO_URL === !given.ROOKERY_TEMPO_OTLP_URL, {
+    path: ['ROOKERY_TEMPO_URL'],
+    error: 'and ROOKERY_TEMPO_OTLP_URL must be set together',
+  });
 export type Settings = z.infer<typeof settings>;

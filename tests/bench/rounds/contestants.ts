@@ -7,13 +7,13 @@ import { SMALL_TALK } from './script.ts';
  * A contestant has `ask(text, conversationId)`, which gives `{ conversationId, answer, runMs }`,
  * the table that its cards go to, and the processes whose CPU time is its own.
  */
-export async function startContestants({ dataFolder, databaseUrl }, started, owner, model) {
+export async function rookeryContestant({ dataFolder }, owner, model) {
   const modelUrl = await model.call('url');
   const postgresPid = pidIn(dataFolder, 'postgres/server.pid');
   const ownPidFiles = ['run/services.pid', 'nats/server.pid', 'valkey/server.pid'];
 
   await owner.useModel(modelUrl);
-  const rookery = {
+  return {
     name: 'Rookery',
     cardTable: 'workspace.cards',
     pids: [postgresPid, ...ownPidFiles.map((file) => pidIn(dataFolder, file))],
@@ -23,6 +23,13 @@ export async function startContestants({ dataFolder, databaseUrl }, started, own
       return { ...asked, runMs: performance.now() - startedMs };
     },
   };
+}
+
+export async function startContestants(installation, started, owner, model) {
+  const { databaseUrl } = installation;
+  const modelUrl = await model.call('url');
+  const rookery = await rookeryContestant(installation, owner, model);
+  const [postgresPid] = rookery.pids;
   await rookery.ask(SMALL_TALK);
   const setup = await model.call('latestSetup');
 

@@ -18,7 +18,7 @@ function refetch(include: 'active' | string[]): void {
 
 /** With an empty id, every chat on show. */
 export function refreshChat(id: string): void {
-  refresh('chats', 'runs', 'memories', `chat:${id}`);
+  refresh('chats', 'memories', `chat:${id}`);
 }
 
 /** Keeps everything on show up to date. Every subscription starts by saying that all is stale. */

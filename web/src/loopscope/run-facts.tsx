@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { RunRowFragment, RunStatus } from '../generated/graphql.ts';
-import { formatDuration } from '../i18n/format.ts';
+import type { RunStatus, TraceRowFragment } from '../generated/graphql.ts';
+import { formatCount, formatDuration } from '../i18n/format.ts';
 import { Badge, type Tone } from '../ui/marks.tsx';
 import { t } from './strings.ts';
 
@@ -17,8 +17,23 @@ export function StatusBadge({ status }: { status: RunStatus }) {
   return <Badge tone={statusTones[status]}>{t(status)}</Badge>;
 }
 
-export function runDuration({ createdAt, endedAt }: RunRowFragment): string {
-  return endedAt ? formatDuration(Date.parse(endedAt) - Date.parse(createdAt)) : '–';
+export function Failures({ count }: { count: number }) {
+  return <span className={count > 0 ? 'text-danger' : undefined}>{formatCount(count)}</span>;
+}
+
+export function durationText(ms: number | null): string {
+  return ms === null ? '–' : formatDuration(ms);
+}
+
+export function traceTitle({ run, name, timingsOnly }: TraceRowFragment): string {
+  return run?.prompt || name || t(timingsOnly ? 'privateRun' : 'trace');
+}
+
+export function channelName(channel: string): string {
+  const known = (['web', 'api', 'card', 'schedule', 'otlp'] as const).find(
+    (each) => each === channel,
+  );
+  return known ? t(known) : channel;
 }
 
 /** Named values. Those that are null are left out. */

@@ -1,137 +1,158 @@
-import { Link, useNavigate, useSearch } from '@tanstack/react-router';
-import { Activity } from 'lucide-react';
+import { useNavigate, useSearch } from '@tanstack/react-router';
+import { SearchX } from 'lucide-react';
 import { useCallback } from 'react';
 import { query } from '../api/client.ts';
-import { AskAgentButton } from '../frame/page.tsx';
-import { RunsDocument, type RunRowFragment, type RunStatus } from '../generated/graphql.ts';
+import {
+  SearchTracesDocument,
+  type TraceRowFragment,
+  TracesDocument,
+} from '../generated/graphql.ts';
 import { formatRecent } from '../i18n/format.ts';
-import { usePages } from '../live/use-load.ts';
-import { ScriptedBadge } from '../models/scripted-badge.tsx';
+import { useLoad, usePages } from '../live/use-load.ts';
 import { usageText } from '../runs/usage-text.ts';
-import { Button } from '../ui/button.tsx';
-import { optionsOf, Select } from '../ui/fields.tsx';
-import { EmptyState, Loaded } from '../ui/states.tsx';
-import { common } from '../ui/strings.ts';
-import { VirtualList } from '../ui/virtual-list.tsx';
+import { formValues } from '../ui/form.tsx';
+import { EmptyState, ErrorState, Loaded } from '../ui/states.tsx';
+import { FilterBar } from './filter-bar.tsx';
+import { useChoices, useFilter, useLiveTraces } from './filters.ts';
 import { LoopscopePage } from './loopscope-page.tsx';
-import { runDuration, StatusBadge } from './run-facts.tsx';
+import { channelName, durationText, StatusBadge } from './run-facts.tsx';
 import { t } from './strings.ts';
+import { type Column, TraceName, TraceTable } from './trace-table.tsx';
 
-const statuses: RunStatus[] = ['QUEUED', 'RUNNING', 'WAITING', 'DONE', 'FAILED', 'CANCELLED'];
+const columns = (): Column<TraceRowFragment>[] => [
+  {
+    heading: t('status'),
+    className: 'flex w-16 shrink-0',
+    cell: ({ status }) => <StatusBadge status={status} />,
+  },
+  {
+    heading: t('request'),
+    className: 'flex min-w-0 flex-1 items-center gap-2',
+    cell: (trace) => <TraceName trace={trace} />,
+  },
+  {
+    heading: t('agent'),
+    className: 'w-28 truncate @max-3xl:hidden',
+    cell: ({ agentName }) => agentName,
+  },
+  {
+    heading: t('askedBy'),
+    className: 'w-28 truncate @max-5xl:hidden',
+    cell: ({ user }) => user.name,
+  },
+  {
+    heading: t('channel'),
+    className: 'w-18 truncate @max-6xl:hidden',
+    cell: ({ channel }) => channelName(channel),
+  },
+  {
+    heading: t('rounds'),
+    className: 'w-14 text-right @max-3xl:hidden',
+    cell: ({ roundCount }) => roundCount,
+  },
+  {
+    heading: t('usage'),
+    className: 'w-44 text-right @max-2xl:hidden',
+    cell: ({ usage }) => usageText(usage),
+  },
+  {
+    heading: t('duration'),
+    className: 'w-16 text-right @max-lg:hidden',
+    cell: ({ durationMs }) => durationText(durationMs),
+  },
+  {
+    heading: t('started'),
+    className: 'w-20 shrink-0 text-right',
+    cell: ({ startedAt }) => formatRecent(startedAt),
+  },
+];
 
-const cells = {
-  status: 'flex w-16 shrink-0',
-  request: 'flex min-w-0 flex-1 items-center gap-2',
-  agent: 'w-28 truncate @max-3xl:hidden',
-  askedBy: 'w-28 truncate @max-5xl:hidden',
-  rounds: 'w-14 text-right @max-3xl:hidden',
-  usage: 'w-44 text-right @max-2xl:hidden',
-  duration: 'w-16 text-right @max-lg:hidden',
-  started: 'w-20 shrink-0 text-right',
-};
-
-function RunRow({ run }: { run: RunRowFragment }) {
+function Runs({ rows, showMore }: { rows: TraceRowFragment[]; showMore?: false | (() => void) }) {
   return (
-    <Link
-      to="/loopscope/$runId"
-      params={{ runId: run.id }}
-      className="row border-b px-4 text-muted tabular-nums hover:bg-hover"
-    >
-      <span className={cells.status}>
-        <StatusBadge status={run.status} />
-      </span>
-      <span className={cells.request}>
-        <span className="truncate font-medium text-ink normal-nums">{run.prompt}</span>
-        <ScriptedBadge model={run.model} />
-      </span>
-      <span className={cells.agent}>{run.agent.name}</span>
-      <span className={cells.askedBy}>{run.user.name}</span>
-      <span className={cells.rounds}>{run.roundCount}</span>
-      <span className={cells.usage}>{usageText(run.usage)}</span>
-      <span className={cells.duration}>{runDuration(run)}</span>
-      <span className={cells.started}>{formatRecent(run.createdAt)}</span>
-    </Link>
+    <TraceTable
+      rows={rows}
+      columns={columns()}
+      showMore={showMore}
+      link={({ id }) => ({ to: '/loopscope/$runId', params: { runId: id } })}
+    />
   );
 }
 
-function RunList({ status }: { status?: RunStatus }) {
+function FilteredRuns() {
+  const { readFilter } = useFilter();
   const runs = usePages(
-    'runs',
+    'traces',
     useCallback(
-      async (after: string | null) => (await query(RunsDocument, { status, after })).runs,
-      [status],
+      async (after: string | null) =>
+        (await query(TracesDocument, { filter: readFilter(), after })).traces,
+      [readFilter],
     ),
   );
-  const empty = status ? (
-    <EmptyState icon={Activity} title={t('noneMatch')} />
-  ) : (
-    <EmptyState icon={Activity} title={t('empty')} description={t('emptyHint')}>
-      <AskAgentButton />
-    </EmptyState>
-  );
+  useLiveTraces('traces', 1000);
   return (
     <Loaded result={runs}>
-      {({ nodes, hasMore }) =>
-        nodes.length === 0 ? (
-          empty
+      {({ nodes, hasMore }) => <Runs rows={nodes} showMore={hasMore && runs.showMore} />}
+    </Loaded>
+  );
+}
+
+function FoundRuns({ traceql }: { traceql: string }) {
+  const { readFilter } = useFilter('day');
+  const found = useLoad(
+    `traceql:${traceql}`,
+    useCallback(async () => {
+      const { from, to } = readFilter();
+      return (await query(SearchTracesDocument, { query: traceql, from, to })).searchTraces;
+    }, [traceql, readFilter]),
+  );
+  // Tempo's own words say what is wrong with a query.
+  if (found.error) return <ErrorState error={found.error} retry={found.refetch} />;
+  return (
+    <Loaded result={found}>
+      {(rows) =>
+        rows.length > 0 ? (
+          <Runs rows={rows} />
         ) : (
-          <>
-            <div className="row min-h-8 shrink-0 border-b bg-sunken px-4 text-xs text-muted">
-              {(
-                [
-                  'status',
-                  'request',
-                  'agent',
-                  'askedBy',
-                  'rounds',
-                  'usage',
-                  'duration',
-                  'started',
-                ] as const
-              ).map((name) => (
-                <span key={name} className={cells[name]}>
-                  {t(name)}
-                </span>
-              ))}
-            </div>
-            <VirtualList
-              items={nodes}
-              estimatePx={40}
-              footer={
-                hasMore && (
-                  <Button variant="ghost" className="my-2 w-full" onClick={runs.showMore}>
-                    {common('showMore')}
-                  </Button>
-                )
-              }
-            >
-              {(run) => <RunRow run={run} />}
-            </VirtualList>
-          </>
+          <EmptyState icon={SearchX} title={t('noneMatch')} description={t('searchLag')} />
         )
       }
     </Loaded>
   );
 }
 
-export function RunsPage() {
-  const search = useSearch({ from: '/app/loopscope' });
+function TraceqlBox({ traceql }: { traceql?: string }) {
   const navigate = useNavigate({ from: '/loopscope' });
-  const status = statuses.find((known) => known === search.status);
-  const options = [{ value: '', label: t('allRuns') }, ...optionsOf(statuses, t)];
   return (
-    <LoopscopePage
-      actions={
-        <Select
-          quiet
-          aria-label={t('status')}
-          options={options}
-          value={status ?? ''}
-          onChange={(value) => void navigate({ search: { ...search, status: value || undefined } })}
-        />
-      }
+    <form
+      role="search"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const q = formValues(event.currentTarget).optional('q') ?? undefined;
+        void navigate({
+          search: ({ card, chat, period, from, to }) => ({ card, chat, period, from, to, q }),
+        });
+      }}
     >
-      <RunList key={status} status={status} />
+      <input
+        key={traceql}
+        name="q"
+        type="search"
+        aria-label="TraceQL"
+        placeholder="TraceQL: { duration > 2s }"
+        defaultValue={traceql}
+        spellCheck={false}
+        className="control min-h-7 w-48 font-mono text-xs md:w-96"
+      />
+    </form>
+  );
+}
+
+export function RunsPage() {
+  const { q } = useSearch({ from: '/app/loopscope' });
+  return (
+    <LoopscopePage actions={useChoices()?.tempo && <TraceqlBox traceql={q} />}>
+      <FilterBar defaultPeriod={q ? 'day' : undefined} onlyTime={Boolean(q)} />
+      {q ? <FoundRuns traceql={q} /> : <FilteredRuns />}
     </LoopscopePage>
   );
 }

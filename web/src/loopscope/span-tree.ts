@@ -5,20 +5,31 @@ export interface SpanRow extends SpanFragment {
   hasChildren: boolean;
 }
 
-export function spanKind({ name }: SpanFragment): 'agent' | 'model' | 'tool' | 'operation' {
-  if (name.startsWith('invoke_agent')) return 'agent';
-  if (name.startsWith('execute_tool')) return 'tool';
-  return name.startsWith('chat ') ? 'model' : 'operation';
+/**
+ * Spans in tree order. One whose parent is missing is a root, and so is the first of a cycle. It
+ * does not recurse, since an outside trace can be of any depth.
+ */
+export function spanTree(spans: SpanFragment[]): SpanRow[] {
+  const ids = new Set<string | null>(spans.map(({ id }) => id));
+  const childrenOf = Map.groupBy(spans, ({ parentId }) => parentId);
+  const roots = spans.filter(({ parentId }) => !ids.has(parentId));
+  const stack = [...roots, ...spans].map((span) => ({ span, depth: 0 })).toReversed();
+  const rows = new Map<string, SpanRow>();
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const { span, depth } = next;
+    if (rows.has(span.id)) continue;
+    const children = childrenOf.get(span.id) ?? [];
+    rows.set(span.id, { ...span, depth, hasChildren: children.length > 0 });
+    for (const child of children.toReversed()) stack.push({ span: child, depth: depth + 1 });
+  }
+  return [...rows.values()];
 }
 
-/** Spans in tree order. A parent ends last, so one that has yet to arrive leaves its children as roots. */
-export function spanRows(spans: SpanFragment[], folded: ReadonlySet<string>): SpanRow[] {
-  const ids = new Set<string | null>(spans.map(({ id }) => id));
-  const childrenOf = Map.groupBy(spans, ({ parentId }) => (ids.has(parentId) ? parentId : null));
-  const rowsUnder = (parentId: string | null, depth: number): SpanRow[] =>
-    (childrenOf.get(parentId) ?? []).flatMap((span) => [
-      { ...span, depth, hasChildren: childrenOf.has(span.id) },
-      ...(folded.has(span.id) ? [] : rowsUnder(span.id, depth + 1)),
-    ]);
-  return rowsUnder(null, 0);
+export function unfolded(rows: SpanRow[], folded: ReadonlySet<string>): SpanRow[] {
+  let foldDepth = Infinity;
+  return rows.filter(({ id, depth }) => {
+    if (depth > foldDepth) return false;
+    foldDepth = folded.has(id) ? depth : Infinity;
+    return true;
+  });
 }

@@ -1,14 +1,10 @@
 import { Link, useNavigate, useParams, useSearch } from '@tanstack/react-router';
 import { clsx } from 'clsx';
 import { Activity, MessageSquare } from 'lucide-react';
-import { useCallback, useEffect } from 'react';
-import { query } from '../api/client.ts';
 import { PageHeader } from '../frame/page.tsx';
 import { PaneHeader } from '../frame/pane.tsx';
-import { TraceDocument, type TraceQuery } from '../generated/graphql.ts';
 import { formatInstant } from '../i18n/format.ts';
 import { UndoRunButton } from '../items/undo-run.tsx';
-import { refresh, useLoad } from '../live/use-load.ts';
 import { ScriptedBadge } from '../models/scripted-badge.tsx';
 import { ProblemNotice } from '../runs/run-cards.tsx';
 import { isActive } from '../runs/run-progress.ts';
@@ -16,74 +12,54 @@ import { usageText } from '../runs/usage-text.ts';
 import { useViewer } from '../session/viewer.ts';
 import { buttonClass } from '../ui/button.tsx';
 import { useKeys } from '../ui/keys.ts';
-import { EmptyState, Loaded, NoAccess } from '../ui/states.tsx';
-import { Facts, runDuration, StatusBadge } from './run-facts.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { EmptyState, Loaded } from '../ui/states.tsx';
+import { StepInspector } from './inspect/step-inspector.tsx';
+import { channelName, durationText, Facts, StatusBadge, traceTitle } from './run-facts.tsx';
 import { runActions, runPanels } from './run-slots.ts';
 import { SpanDetails } from './span-details.tsx';
 import { t } from './strings.ts';
+import { TimeSplit } from './time-split.tsx';
+import { type Detail, useTrace } from './use-trace.ts';
 import { Waterfall } from './waterfall.tsx';
 
-type Run = TraceQuery['run'];
-
-const POLL_MS = 1000;
-const POLL_WHILE_WAITING_MS = 5000;
-/** Spans arrive after they end, so an ended run is still read for this long. */
-const SETTLE_MS = 5000;
-
-function useTrace(id: string) {
-  const topic = `trace:${id}`;
-  const result = useLoad(
-    topic,
-    useCallback(async () => (await query(TraceDocument, { id })).run, [id]),
-  );
-  const status = result.data?.status;
-  useEffect(() => {
-    if (!status) return undefined;
-    const poll = setInterval(
-      () => refresh(topic),
-      status === 'WAITING' ? POLL_WHILE_WAITING_MS : POLL_MS,
-    );
-    const settle = isActive(status) ? undefined : setTimeout(() => clearInterval(poll), SETTLE_MS);
-    return () => {
-      clearInterval(poll);
-      clearTimeout(settle);
-    };
-  }, [topic, status]);
-  return result;
-}
-
-function Summary({ run }: { run: Run }) {
+function Summary({ detail }: { detail: Detail }) {
+  const { trace } = detail;
+  const { run, models } = trace;
   return (
-    <div className="flex shrink-0 flex-col gap-3 border-b px-4 py-3">
+    <div className="flex max-h-3/5 shrink-0 flex-col gap-3 overflow-y-auto border-b px-4 py-3">
       <Facts
         className="flex flex-wrap gap-x-8 gap-y-2"
         facts={[
-          [t('agent'), run.agent.name],
-          [t('askedBy'), run.user.name],
+          [t('agent'), trace.agentName],
+          [t('askedBy'), trace.user.name],
+          [t('channel'), channelName(trace.channel) || null],
           [
             t('model'),
-            run.model && (
+            models.length === 0 ? null : (
               <>
-                {run.model}
-                <ScriptedBadge model={run.model} />
+                {models.join(', ')}
+                <ScriptedBadge model={run?.model ?? null} />
               </>
             ),
           ],
-          [t('rounds'), run.roundCount],
-          [t('usage'), usageText(run.usage)],
-          [t('duration'), runDuration(run)],
-          [t('started'), formatInstant(run.createdAt)],
+          [t('rounds'), trace.roundCount],
+          [t('usage'), usageText(trace.usage)],
+          [t('duration'), durationText(trace.durationMs)],
+          [t('started'), formatInstant(trace.startedAt)],
+          [t('readFrom'), detail.source === 'TEMPO' ? 'Tempo' : null],
         ]}
       />
-      {run.problemCode && <ProblemNotice problemCode={run.problemCode} problem={run.problem} />}
-      {runPanels.map((Panel, index) => (
-        <Panel key={index} run={run} />
-      ))}
+      <TimeSplit detail={detail} />
+      {trace.timingsOnly && <Notice tone="neutral" title={t('timingsOnly')} />}
+      {detail.truncated && <Notice tone="warning" title={t('truncated')} />}
+      {run?.problemCode && <ProblemNotice problemCode={run.problemCode} problem={run.problem} />}
+      {run && runPanels.map((Panel, index) => <Panel key={index} run={run} />)}
     </div>
   );
 }
 
-function Trace({ run }: { run: Run }) {
+function useSelection({ trace, spans }: Detail) {
   const search = useSearch({ from: '/app/loopscope/$runId' });
   const navigate = useNavigate({ from: '/loopscope/$runId' });
   const select = (span?: string) =>
@@ -91,69 +67,98 @@ function Trace({ run }: { run: Run }) {
       search: { ...search, span, round: undefined, call: undefined },
       replace: true,
     });
-  const span =
-    run.spans.find(
-      ({ id, round, call }) => id === search.span || `${round}.${call}` === search.call,
-    ) ?? run.spans.findLast(({ round, call }) => call === null && `${round}` === search.round);
-  useKeys({ Escape: Boolean(span) && (() => select()) });
+  // The last, since a request that was retried or a call that waited has several spans.
+  const span = spans.findLast(({ id, runId, round, call }) => {
+    if (search.span) return id === search.span;
+    if (runId !== trace.id) return false;
+    return call === null ? `${round}` === search.round : `${round}.${call}` === search.call;
+  });
+  // A step is read from the step log, so it opens even when its span is gone.
+  const [, round, call] = /^(\d+)(?:\.(\d+))?$/.exec(search.call ?? search.round ?? '') ?? [];
+  const step =
+    round && trace.run ? { round: Number(round), call: call ? Number(call) : null } : undefined;
+  return { span, step, select };
+}
+
+function whyNoSpans({ trace, source }: Detail): string {
+  if (source !== 'LOCAL') return t(source ? 'expired' : 'traceDown');
+  return t(isActive(trace.status) ? 'awaitingSpans' : 'noSpans');
+}
+
+function Trace({ detail }: { detail: Detail }) {
+  const { trace, spans } = detail;
+  const { span, step, select } = useSelection(detail);
+  useKeys({ Escape: Boolean(span ?? step) && (() => select()) });
   return (
     <div className="flex min-h-0 flex-1">
-      <div className={clsx('flex min-w-0 flex-1 flex-col', span && '@max-3xl:hidden')}>
-        <Summary run={run} />
-        {run.spans.length > 0 ? (
-          <Waterfall spans={run.spans} selectedId={span?.id} onSelect={select} />
+      <div className={clsx('flex min-w-0 flex-1 flex-col', (span ?? step) && '@max-3xl:hidden')}>
+        <Summary detail={detail} />
+        {spans.length > 0 ? (
+          <Waterfall spans={spans} selectedId={span?.id} onSelect={select} />
         ) : (
-          <EmptyState
-            icon={Activity}
-            title={t(isActive(run.status) ? 'awaitingSpans' : 'noSpans')}
-          />
+          <EmptyState icon={Activity} title={whyNoSpans(detail)} />
         )}
       </div>
-      {span && (
+      {(span ?? step) && (
         <section
           aria-label={t('stepDetails')}
           className="flex w-full min-w-0 flex-col @3xl:w-2/5 @3xl:max-w-xl @3xl:border-l"
         >
-          <PaneHeader title={span.name} onClose={() => select()} />
-          <SpanDetails key={span.id} run={run} span={span} />
+          <PaneHeader
+            title={span?.name ?? t('round', { number: step?.round ?? 0 })}
+            onClose={() => select()}
+          />
+          {span && <SpanDetails key={span.id} trace={trace} span={span} />}
+          {!span && step && (
+            <div className="flex flex-col gap-3 overflow-y-auto p-4">
+              <StepInspector runId={trace.id} {...step} />
+            </div>
+          )}
         </section>
       )}
     </div>
   );
 }
 
-export function TracePage() {
-  const result = useTrace(useParams({ from: '/app/loopscope/$runId' }).runId);
-  const run = result.data;
+function RunActions({ run }: { run: NonNullable<Detail['trace']['run']> }) {
   const { canEdit } = useViewer();
   return (
     <>
+      {run.cardId ? (
+        <Link to="/card/$cardId" params={{ cardId: run.cardId }} className={buttonClass()}>
+          {t('openCard')}
+        </Link>
+      ) : (
+        <Link
+          to="/chats/{-$chatId}"
+          params={{ chatId: run.conversationId }}
+          className={buttonClass()}
+        >
+          <MessageSquare className="size-3.5" />
+          <span className="max-md:sr-only">{t('openChat')}</span>
+        </Link>
+      )}
+      {runActions.map((Action, index) => (
+        <Action key={index} run={run} />
+      ))}
+      {canEdit && <UndoRunButton run={run} className={buttonClass()} />}
+    </>
+  );
+}
+
+export function TracePage() {
+  const result = useTrace(useParams({ from: '/app/loopscope/$runId' }).runId);
+  const trace = result.data?.trace;
+  return (
+    <>
       <PageHeader
-        title={run?.prompt || t('trace')}
+        title={trace ? traceTitle(trace) : t('trace')}
         parent="loopscope"
-        detail={run && <StatusBadge status={run.status} />}
+        detail={trace && <StatusBadge status={trace.status} />}
       >
-        {run?.cardId && (
-          <Link to="/card/$cardId" params={{ cardId: run.cardId }} className={buttonClass()}>
-            {t('openCard')}
-          </Link>
-        )}
-        {run && !run.cardId && (
-          <Link
-            to="/chats/{-$chatId}"
-            params={{ chatId: run.conversationId }}
-            className={buttonClass()}
-          >
-            <MessageSquare className="size-3.5" />
-            {t('openChat')}
-          </Link>
-        )}
-        {run?.stepsVisible && runActions.map((Action, index) => <Action key={index} run={run} />)}
-        {run && canEdit && <UndoRunButton run={run} className={buttonClass()} />}
+        {trace?.run && <RunActions run={trace.run} />}
       </PageHeader>
-      <Loaded result={result}>
-        {(loaded) => (loaded.stepsVisible ? <Trace run={loaded} /> : <NoAccess />)}
-      </Loaded>
+      <Loaded result={result}>{(detail) => <Trace key={detail.trace.id} detail={detail} />}</Loaded>
     </>
   );
 }

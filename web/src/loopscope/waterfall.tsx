@@ -1,24 +1,33 @@
 import { clsx } from 'clsx';
-import { ArrowRightLeft, ChevronRight, Cpu, Sparkles, Wrench } from 'lucide-react';
+import { ArrowRightLeft, ChevronRight, Cpu, Hourglass, Sparkles, Wrench } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { SpanFragment } from '../generated/graphql.ts';
 import { formatDuration } from '../i18n/format.ts';
 import { useKeys } from '../ui/keys.ts';
 import { VirtualList } from '../ui/virtual-list.tsx';
-import { spanKind, spanRows, type SpanRow } from './span-tree.ts';
+import { type SpanRow, spanTree, unfolded } from './span-tree.ts';
 import { t } from './strings.ts';
 
+const MAX_INDENT = 12;
+
 const looks = {
-  agent: { icon: Sparkles, colour: 'text-agent' },
-  model: { icon: Cpu, colour: 'text-info' },
-  tool: { icon: Wrench, colour: 'text-success' },
-  operation: { icon: ArrowRightLeft, colour: 'text-muted' },
+  AGENT: { icon: Sparkles, colour: 'text-agent' },
+  MODEL: { icon: Cpu, colour: 'text-info' },
+  TOOL: { icon: Wrench, colour: 'text-success' },
+  WAIT: { icon: Hourglass, colour: 'text-teal' },
+  OPERATION: { icon: ArrowRightLeft, colour: 'text-muted' },
 };
+
+/** As in the split of the time. */
+const waitColours = new Map([
+  ['wait person', 'text-warning'],
+  ['wait retry', 'text-info'],
+]);
 
 const cells = {
   name: 'flex min-w-0 flex-5 items-center gap-1.5',
   service: 'w-20 shrink-0 truncate',
-  time: 'w-14 shrink-0 text-right',
+  time: 'w-16 shrink-0 text-right whitespace-nowrap',
   bar: 'relative flex-3 @max-lg:flex-1',
 };
 
@@ -32,9 +41,10 @@ interface RowProps {
 }
 
 function Row({ row, totalMs, isSelected, isFolded, onSelect, onFold }: RowProps) {
-  const kind = spanKind(row);
+  const { kind } = row;
   const { icon: Icon } = looks[kind];
-  const colour = row.failed ? 'text-danger' : looks[kind].colour;
+  const usual = waitColours.get(row.name) ?? looks[kind].colour;
+  const colour = row.failed ? 'text-danger' : usual;
   const share = (ms: number) => `${(100 * ms) / totalMs}%`;
   return (
     // oxlint-disable-next-line jsx-a11y/interactive-supports-focus, jsx-a11y/click-events-have-key-events -- The tree holds the focus and the keys.
@@ -52,7 +62,7 @@ function Row({ row, totalMs, isSelected, isFolded, onSelect, onFold }: RowProps)
     >
       <span className={cells.name}>
         <ChevronRight
-          style={{ marginLeft: row.depth * 12 }}
+          style={{ marginLeft: Math.min(row.depth, MAX_INDENT) * 12 }}
           className={clsx(
             'size-3.5 cursor-pointer text-muted',
             !isFolded && 'rotate-90',
@@ -67,10 +77,15 @@ function Row({ row, totalMs, isSelected, isFolded, onSelect, onFold }: RowProps)
           className={clsx('size-3.5', colour)}
           aria-label={row.failed ? t('FAILED') : undefined}
         />
-        <span className={clsx('truncate', kind === 'operation' ? 'text-soft' : 'font-medium')}>
+        <span
+          className={clsx(
+            'truncate',
+            kind === 'OPERATION' || kind === 'WAIT' ? 'text-soft' : 'font-medium',
+          )}
+        >
           {row.name}
         </span>
-        {kind === 'model' && row.round && (
+        {kind === 'MODEL' && row.round && (
           <span className="shrink-0 text-xs text-muted @max-lg:hidden">
             {t('round', { number: row.round })}
           </span>
@@ -81,10 +96,16 @@ function Row({ row, totalMs, isSelected, isFolded, onSelect, onFold }: RowProps)
       </span>
       <span className={clsx(cells.time, 'text-xs text-muted tabular-nums')}>
         {formatDuration(row.durationMs)}
+        {row.open && '…'}
       </span>
       <span className={clsx(cells.bar, 'h-2.5', colour)}>
         <span
-          className="absolute inset-y-0 min-w-0.5 rounded-sm bg-current opacity-80"
+          className={clsx(
+            'absolute inset-y-0 min-w-0.5 rounded-sm',
+            row.open
+              ? 'border border-dashed border-current bg-current/25'
+              : 'bg-current opacity-80',
+          )}
           style={{ left: share(row.offsetMs), width: share(row.durationMs) }}
         />
       </span>
@@ -100,7 +121,8 @@ interface WaterfallProps {
 
 export function Waterfall({ spans, selectedId, onSelect }: WaterfallProps) {
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  const rows = useMemo(() => spanRows(spans, folded), [spans, folded]);
+  const tree = useMemo(() => spanTree(spans), [spans]);
+  const rows = useMemo(() => unfolded(tree, folded), [tree, folded]);
   const totalMs = spans.reduce((end, span) => Math.max(end, span.offsetMs + span.durationMs), 1);
   const index = rows.findIndex(({ id }) => id === selectedId);
   const selected = rows[index];
@@ -111,6 +133,8 @@ export function Waterfall({ spans, selectedId, onSelect }: WaterfallProps) {
   useKeys({
     j: next,
     k: previous,
+    Home: () => select(rows[0]),
+    End: () => select(rows.at(-1)),
     ArrowDown: next,
     ArrowUp: previous,
     ArrowRight: () => selected && folded.has(selected.id) && toggle(selected.id),

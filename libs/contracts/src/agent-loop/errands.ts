@@ -12,6 +12,8 @@ export const startErrand = operation({
   input: z.object({
     id,
     rootCauseId: id,
+    /** The tool call that asked for it, if an agent did. */
+    startedBy: z.object({ runId: id, toolCallId: z.string() }).nullish(),
     /** By default, the one that would answer the text in the conversation. */
     agentId: id.nullable(),
     /** For the item's own conversation, which has the item's id. */

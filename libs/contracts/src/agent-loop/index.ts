@@ -8,3 +8,4 @@ export * from './errands.ts';
 export * from './outside-content.ts';
 export * from './inspect.ts';
 export * from './replays.ts';
+export * from './run-digests.ts';

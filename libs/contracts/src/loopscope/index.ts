@@ -1,1 +1,3 @@
+export * from './collectors.ts';
 export * from './spans.ts';
+export * from './traces.ts';

@@ -48,13 +48,17 @@ export class DurableConsumer {
   /** Never rejects: what is neither acknowledged nor parked is delivered again. */
   async deliver(msg: JsMsg, handler: (message: unknown) => Promise<unknown>): Promise<void> {
     const extend = setInterval(() => msg.working(), ACK_WAIT_MS / 3);
+    const startedMs = performance.now();
+    let outcome = 'ok';
     try {
       await handler(this.#topic.message.parse(msg.json()));
       msg.ack();
     } catch (error) {
+      outcome = 'failed';
       await this.#retryOrPark(msg, error).catch((err: unknown) => this.#warn(err, 'cannot park'));
     } finally {
       clearInterval(extend);
+      this.#edge.metrics.answered(this.#durable, outcome, performance.now() - startedMs);
     }
   }
 

@@ -10,6 +10,7 @@ import {
   parseInput,
 } from '#libs/contracts';
 import type { Log } from '../log.ts';
+import type { Metrics } from '../metrics.ts';
 import { type Tracing, withTraceparent } from '../tracing.ts';
 import type { Bus } from './bus.ts';
 import { type ReplyEnvelope, requestEnvelope } from './envelope.ts';
@@ -18,17 +19,23 @@ import type { LongCalls } from './long-calls.ts';
 /** An error can quote its input, and NATS refuses a reply that is too large by throwing. */
 const MAX_ERROR_LENGTH = 10_000;
 
-export type Edge = { service: string; bus: Bus; tracing: Tracing; log: Log };
+export type Edge = { service: string; bus: Bus; tracing: Tracing; metrics: Metrics; log: Log };
 export type ServingEdge = Edge & { longCalls: LongCalls };
 export type Handler = (call: Omit<Call, 'actor'> & { actor?: Actor }) => Promise<unknown>;
 
 /** Answers one request. Never rejects: a fault becomes an error reply, and is logged here. */
 export async function respond(edge: ServingEdge, operation: Operation, handler: Handler, msg: Msg) {
   const { bodies } = edge.bus;
+  const startedMs = performance.now();
+  let outcome = 'ok';
   const reply = await handle(edge, operation, handler, msg)
     .then((output) => bodies.pack({ output } satisfies ReplyEnvelope))
-    .catch((error: unknown) => JSON.stringify(toErrorReply(edge, operation, error)));
+    .catch((error: unknown) => {
+      outcome = error instanceof AppError ? error.code : 'failed';
+      return JSON.stringify(toErrorReply(edge, operation, error));
+    });
   if (!edge.bus.nats.isClosed()) msg.respond(reply);
+  edge.metrics.answered(operation.subject, outcome, performance.now() - startedMs);
 }
 
 async function handle(edge: ServingEdge, operation: Operation, handler: Handler, msg: Msg) {

@@ -173,10 +173,10 @@ export class ConversationsService {
 
   private async leave(conversationId: string, userId: string): Promise<void> {
     await this.db.member.deleteMany({ where: { conversationId, userId } });
-    const where = { conversationId, endedAt: null };
-    for (const run of await this.db.run.findMany({ where, select: { id: true } })) {
-      this.signals.readersChanged(run.id);
-    }
+    const select = { id: true, endedAt: true };
+    const runs = await this.db.run.findMany({ where: { conversationId }, select });
+    for (const run of runs) if (!run.endedAt) this.signals.readersChanged(run.id);
+    await this.signals.accessChanged(runs.map(({ id }) => id));
   }
 
   private async checkModel(actor: Actor, id: string | null | undefined): Promise<void> {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type Actor, AppError, type Call, type startErrand } from '#libs/contracts';
+import { type Actor, AppError, type Call, spanKeys, type startErrand } from '#libs/contracts';
+import { Tracing, withTraceparent } from '#libs/runtime';
 import { AgentsService } from '../agents/agents.service.ts';
 import {
   lockConversation,
@@ -21,13 +22,16 @@ export class ErrandsService {
     private readonly agents: AgentsService,
     private readonly sender: Sender,
     private readonly runs: RunControl,
+    private readonly tracing: Tracing,
   ) {}
 
   async start(actor: Actor, errand: Errand): Promise<{ runId: string }> {
     const { id, text } = errand;
     const outgoing = { id, text, fileIds: [], viewing: [], errand: termsOf(actor, errand) };
     try {
-      const { run } = await this.sender.send(actor, outgoing, (tx) => this.open(tx, actor, errand));
+      const { run } = await this.traced(actor, errand, () =>
+        this.sender.send(actor, outgoing, (tx) => this.open(tx, actor, errand)),
+      );
       return { runId: run.id };
     } catch (error) {
       // Its message is its receipt.
@@ -50,6 +54,18 @@ export class ErrandsService {
     for (const conversationId of found) await this.runs.stopAll(actor, { conversationId });
     await this.runs.deleteConversations(actor, found);
     return null;
+  }
+
+  /** A run that another one asked for is part of that one's trace. */
+  private async traced<T>({ teamId }: Actor, { id, startedBy }: Errand, send: () => Promise<T>) {
+    if (!startedBy) return send();
+    const { runId, toolCallId } = startedBy;
+    const parent = await this.db.run.findFirst({ where: { id: runId, teamId } });
+    if (!parent) return send();
+    const attributes = { [spanKeys.runId]: id, [spanKeys.startedBy]: `${runId}:${toolCallId}` };
+    return withTraceparent(parent.traceparent, () =>
+      this.tracing.span('send', { attributes }, send),
+    );
   }
 
   private async open(tx: Tx, actor: Actor, errand: Errand) {

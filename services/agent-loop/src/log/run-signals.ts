@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { conversationChanged, hotline, id, runFrames, topic } from '#libs/contracts';
-import { Bus, Chores } from '#libs/runtime';
+import { conversationChanged, hotline, id, runFrames, spansEnded, topic } from '#libs/contracts';
+import { Bus, Chores, Tracing } from '#libs/runtime';
 import { showStep } from './shown-steps.ts';
 import type { LoggedStep, ReplyStep } from './steps.ts';
+
+const IDS_PER_MESSAGE = 500;
 
 /** Asks any worker to try to claim a run. Only a hint: the sweeper announces again what is missed. */
 export const runQueued = topic({
@@ -30,13 +32,16 @@ export class RunSignals {
   constructor(
     private readonly bus: Bus,
     private readonly chores: Chores,
+    private readonly tracing: Tracing,
   ) {}
 
   announce(runId: string): void {
+    this.tracing.noteRun(runId);
     this.chores.start('announce', () => this.bus.streams.publish(runQueued, 'queued', { runId }));
   }
 
   logged(runId: string, from: number, steps: LoggedStep[]): void {
+    if (steps.some((step) => step.kind === 'status')) this.tracing.noteRun(runId);
     const sent = this.bus.signal(runFrames, runId, {
       kind: 'logged',
       from,
@@ -49,6 +54,15 @@ export class RunSignals {
   /** Makes every follower replay the run, which checks again that it may. */
   readersChanged(runId: string): void {
     this.logged(runId, Number.MAX_SAFE_INTEGER, []);
+  }
+
+  /** Has LoopScope drop the traces of runs that were erased, and learn who may still read the rest. */
+  async accessChanged(ids: string[]): Promise<void> {
+    for (let from = 0; from < ids.length; from += IDS_PER_MESSAGE) {
+      const runIds = ids.slice(from, from + IDS_PER_MESSAGE);
+      const batch = { service: 'agent-loop', spans: [], runIds };
+      await this.bus.streams.publish(spansEnded, batch.service, batch);
+    }
   }
 
   conversationChanged(teamId: string, conversationId: string, userIds: string[]): void {

@@ -1,5 +1,5 @@
 import { SpanKind } from '@opentelemetry/api';
-import { spanKeys } from '#libs/contracts';
+import { genAi, spanKeys } from '#libs/contracts';
 import { type ChatModel, ModelError, type ModelReply, problemCodeOf } from '#libs/models';
 import { type Loop, RunProblem } from './ports.ts';
 
@@ -45,7 +45,10 @@ export async function askRoute<Result>(
       }
       const retry = { round: nextRound(loop), reason: error.message, model: next.name };
       loop.log.append({ kind: 'retry', ...retry, waitMs: waitMs ?? 0 });
-      await loop.clock.sleep(waitMs ?? 0, loop.signal);
+      const attributes = { [spanKeys.wait]: 'retry' };
+      await loop.tracing.span('wait retry', { attributes }, () =>
+        loop.clock.sleep(waitMs ?? 0, loop.signal),
+      );
     }
   }
 }
@@ -82,6 +85,7 @@ export function tracedReply(
       'gen_ai.usage.input_tokens': reply.usage.inputTokens,
       'gen_ai.usage.cache_read.input_tokens': reply.usage.cachedTokens,
       'gen_ai.usage.output_tokens': reply.usage.outputTokens,
+      [genAi.cost]: model.costUsd(reply.usage) ?? undefined,
     });
     return reply;
   });

@@ -75,7 +75,9 @@ export function closeCalls({ openCalls }: Transcript, wasWaiting = false): Step[
 function runCall(loop: Loop, open: OpenCall): Promise<boolean> {
   const { round, call, toolCall, asked } = open;
   if (asked === 'question') return Promise.resolve(false);
-  const name = clip(toolCall.name, 64);
+  // A name that the model made up is its text, which spans never hold.
+  const isKnown = loop.tools.offered.has(toolCall.name) || ownTools.has(toolCall.name);
+  const name = isKnown ? toolCall.name : 'unknown';
   const attributes = {
     'gen_ai.operation.name': 'execute_tool',
     'gen_ai.tool.name': name,

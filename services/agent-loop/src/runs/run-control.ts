@@ -88,6 +88,7 @@ export class RunControl {
     );
     if (runIds.length > 0) await this.bus.call(forgetApprovals, { runIds }, { actor });
     await this.db.conversation.deleteMany({ where: { id: { in: ids } } });
+    await this.signals.accessChanged(runIds);
     for (const id of ids)
       this.bus.signal(conversationDeleted, actor.teamId, { conversationId: id });
   }

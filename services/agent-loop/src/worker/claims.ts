@@ -21,6 +21,7 @@ export type ClaimedRun = RunRef &
     nudges: number;
     rootCauseId: string;
     traceparent: string;
+    createdAt: Date;
     previousId: string | null;
     projectId: string | null;
     /** The start of its latest message, so that recall need not wait for the messages to be read. */
@@ -61,7 +62,7 @@ const CLAIM = `
     INSERT INTO agent_loop.steps (run_id, index, body) SELECT id, step_count - 1, $4 FROM claimed)
   SELECT run.id, run.team_id AS "teamId", run.conversation_id AS "conversationId",
     run.agent_id AS "agentId", run.user_id AS "userId", run.channel, run.audience, run.fence,
-    run.team_wide AS "teamWide",
+    run.team_wide AS "teamWide", run.created_at AS "createdAt",
     run.nudges, run.root_cause_id AS "rootCauseId", run.traceparent, run.previous_id AS "previousId",
     run.project_id AS "projectId",
     coalesce((SELECT left(text, ${MAX_RECALL_QUERY}) FROM agent_loop.messages

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { AppError, spanKeys } from '#libs/contracts';
-import { Log, markFailed, Tracing, withTraceparent } from '#libs/runtime';
+import { Log, markFailed, replicaId, Tracing, withTraceparent } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
 import { Titles } from '../conversations/titles.ts';
 import { Reflector } from '../learning/reflector.ts';
@@ -16,6 +16,7 @@ import { Claims } from './claims.ts';
 import { HeldLog, RunLost } from './held-log.ts';
 import { type Holding, ShuttingDown } from './holding.ts';
 import { LoopBuilder } from './loop-builder.ts';
+import { traceWaits } from './waits.ts';
 
 /** A run that this many workers took without logging anything is what is breaking them. */
 const MAX_FRUITLESS_CLAIMS = 6;
@@ -42,7 +43,9 @@ export class RunDriver {
       'gen_ai.operation.name': 'invoke_agent',
       'gen_ai.agent.id': run.agentId,
       'gen_ai.conversation.id': run.conversationId,
+      [spanKeys.teamId]: run.teamId,
       [spanKeys.runId]: run.id,
+      [spanKeys.worker]: replicaId,
     };
     try {
       await withTraceparent(run.traceparent, () =>
@@ -61,6 +64,7 @@ export class RunDriver {
     // Asked for now to overlap the reading of the log. Its failure is handled once that is open.
     briefing.catch(() => {});
     const log = await this.openLog(holding);
+    traceWaits(this.tracing, holding.run, log.steps);
     try {
       if (fruitlessClaims(log.steps) > MAX_FRUITLESS_CLAIMS) {
         throw new RunProblem(

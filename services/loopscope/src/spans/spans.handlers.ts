@@ -1,19 +1,27 @@
 import { Controller } from '@nestjs/common';
-import { type Call, type EndedSpan, listSpans, spansEnded } from '#libs/contracts';
-import { Consume, Handle } from '#libs/runtime';
-import { SpansService } from './spans.service.ts';
+import { type SpanBatch, spansEnded } from '#libs/contracts';
+import { Consume, Log } from '#libs/runtime';
+import { Exporter, UNTIL_EXPIRED } from '../otlp/exporter.ts';
+import { Summariser } from '../traces/summariser.ts';
+import { SpanStore } from './span-store.ts';
 
 @Controller()
 export class SpansHandlers {
-  constructor(private readonly spans: SpansService) {}
+  constructor(
+    private readonly store: SpanStore,
+    private readonly summariser: Summariser,
+    private readonly exporter: Exporter,
+    private readonly log: Log,
+  ) {}
 
-  @Consume(spansEnded, { name: 'spans' })
-  store({ service, spans }: { service: string; spans: (EndedSpan | null)[] }) {
-    return this.spans.store(service, spans);
-  }
-
-  @Handle(listSpans)
-  listSpans({ actor, input }: Call<typeof listSpans>) {
-    return this.spans.ofRun(actor, input.runId);
+  /** The batch stays in the stream until all of this is done, and each step is safe to repeat. */
+  @Consume(spansEnded, { name: 'spans', maxAttempts: UNTIL_EXPIRED })
+  async take({ service, spans: received, runIds }: SpanBatch): Promise<void> {
+    const spans = received.flatMap((span) => (span ? { ...span, service } : []));
+    const dropped = received.length - spans.length;
+    if (dropped > 0) this.log.warn({ from: service, dropped }, 'dropped malformed spans');
+    await this.store.store(spans);
+    await this.summariser.catchUp(runIds, spans);
+    await this.exporter.queue(spans);
   }
 }

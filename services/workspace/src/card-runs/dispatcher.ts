@@ -87,7 +87,8 @@ export class Dispatcher implements OnApplicationBootstrap {
       const audience: Audience =
         userIds.length > 0 ? { kind: 'people', userIds } : { kind: 'team' };
       const source = { kind: 'card', id: cardId, projectId, audience } as const;
-      const errand = { ...brief, id, rootCauseId, agentId, source };
+      const startedBy = await this.startedBy(work);
+      const errand = { ...brief, id, rootCauseId, startedBy, agentId, source };
       const started = (await this.bus.call(startErrand, errand, { actor })).runId === id;
       // Even if another replica has marked it as stopped meanwhile: the next sweep stops the run.
       const data = { started, status: started ? 'WORKING' : 'JOINED' } as const;
@@ -96,6 +97,15 @@ export class Dispatcher implements OnApplicationBootstrap {
       if (!hasCode(error, 'NOT_FOUND')) throw error;
       await this.fail(work);
     }
+  }
+
+  private async startedBy({ hop, commentId, cardId, changeSeq: seq }: CardRun) {
+    if (hop === 0) return null;
+    const change = await this.db.change.findFirst({
+      where: { entityId: commentId ?? cardId, seq },
+    });
+    const { runId, toolCallId } = change ?? {};
+    return runId && toolCallId ? { runId, toolCallId } : null;
   }
 
   private async stop(work: CardRun): Promise<void> {
