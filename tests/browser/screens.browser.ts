@@ -26,6 +26,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
       '/loopscope': 'Rounds',
       '/loopscope/conversations': 'Latest run',
       [`/loopscope/${sent.run.id}`]: 'invoke_agent',
+      '/loopscope/tests': 'No test sets yet',
       '/settings': 'Time zone',
       '/settings/members': OWNER.email,
       '/settings/models': 'Quick work',

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { AppError, recallMemories } from '#libs/contracts';
+import { AppError, listTools, recallMemories } from '#libs/contracts';
 import { callTool, callTools, fail, overflow, say } from '#libs/fake-model';
 import { answer, eventually, expectRefusal } from '#libs/testing';
 import { agentLoop, heldStream, probeRead, startRunStack, useStudios } from '../runs/studio.ts';
@@ -23,6 +23,7 @@ beforeEach(() => {
 });
 afterAll(() => {
   memory.stop();
+  probe.stop();
   return stack.stop();
 });
 const { openStudio, addModel } = useStudios(() => stack);
@@ -254,12 +255,12 @@ it('finds repeats, oversized results and schema errors, and nothing in a sound r
   ]);
 });
 
-/** Every row of every table, apart from those that a replay owns and those that only tell of time passing. */
+/** Every row of the workspace and of conversations, without the columns that background work sets. */
 async function everything() {
   const tables = await stack.sql(`
     SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables
-    WHERE schemaname IN ('workspace', 'agent_loop', 'tools', 'memory')
-      AND tablename NOT IN ('replays', 'replay_steps', 'spends') ORDER BY 1`);
+    WHERE schemaname = 'workspace'
+      OR tablename IN ('conversations', 'messages', 'runs', 'steps', 'approvals')`);
   const rows = tables.map(
     ({ name }) =>
       `SELECT '${name}' AS name, to_jsonb(t) - '{published_at, report_at, last_used_at}'::text[] AS row FROM ${name} t`,
@@ -279,7 +280,11 @@ describe('a replay', () => {
   it('reuses results, shows writes, and changes nothing anywhere', async () => {
     const { owner, project, fake, card, run, turns } = await recordRun();
     const before = await everything();
-    const probes = probe.calls.length;
+    const asked = new Set();
+    const listeners = ['tools.>', 'memory.>'].map((subjects) =>
+      stack.bus.nats.subscribe(subjects, { callback: (_, { subject }) => void asked.add(subject) }),
+    );
+    await stack.bus.nats.flush();
     const wipe = { name: 'project_delete', input: { id: project.id } };
     const invalid = { name: 'card_create', input: { title: 1 } };
     fake.script(
@@ -296,7 +301,8 @@ describe('a replay', () => {
     });
 
     expect(await everything()).toEqual(before);
-    expect(probe.calls).toHaveLength(probes);
+    await Promise.all(listeners.map((listener) => listener.drain()));
+    expect([...asked]).toEqual([listTools.subject]);
     expect(replayed).toMatchObject({
       status: 'DONE',
       divergence: { round: 2, call: 1, tool: 'card_create', stopped: false },
@@ -417,15 +423,25 @@ describe('a replay', () => {
     ]);
   });
 
-  it('carries on after a restart, and can be stopped', async () => {
+  it('carries on after a restart, gives up after too many, and can be stopped', async () => {
     const { owner, fake, run, turns } = await recordRun();
     fake.script(turns[0], say(heldStream(['Lost']).chunks), turns[1], say('Resumed'));
     const { id } = await owner.mutate('startReplay', { runId: run.id });
     await eventually(() => expect(fake.requests).toHaveLength(5));
     await stack.stopService(agentLoop);
+    const [doomed] = await stack.sql(
+      `INSERT INTO agent_loop.replays (id, team_id, user_id, run_id, from_round, cut, status, fence)
+       SELECT gen_random_uuid(), team_id, user_id, run_id, from_round, cut, status, 10
+       FROM agent_loop.replays WHERE id = $1 RETURNING id`,
+      [id],
+    );
     await stack.start(agentLoop);
 
     expect(await endedReplay(owner, id)).toMatchObject({ status: 'DONE', divergence: null });
+    expect(await endedReplay(owner, doomed.id)).toMatchObject({
+      status: 'FAILED',
+      problem: expect.stringContaining('interrupted 10 times'),
+    });
     expect(fake.requests[5].raw).toBe(fake.requests[4].raw);
 
     fake.script(say(heldStream(['Endless']).chunks));

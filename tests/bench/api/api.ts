@@ -6,6 +6,7 @@ import { boards } from './boards.ts';
 import { calendar } from './calendar.ts';
 import { conversations } from './conversations.ts';
 import { inbox } from './inbox.ts';
+import { replays } from './replays.ts';
 import { traces } from './traces.ts';
 import { undo } from './undo.ts';
 
@@ -13,7 +14,7 @@ import { undo } from './undo.ts';
  * Each has a `usualSize` of some `unit`, a number of `samples`, and `prepare({ owner, fake }, size)`,
  * which fills a new team and gives its actions by name. An action gives the time that it took.
  */
-const FEATURES = { boards, calendar, conversations, inbox, traces, undo };
+const FEATURES = { boards, calendar, conversations, inbox, replays, traces, undo };
 
 export const api = {
   parts: FEATURES,

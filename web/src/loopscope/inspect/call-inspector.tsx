@@ -5,15 +5,14 @@ import {
   InspectCallsDocument,
   type InspectedCallFragment,
 } from '../../generated/graphql.ts';
-import { formatDuration, formatJson } from '../../i18n/format.ts';
+import { formatJson } from '../../i18n/format.ts';
 import { useLoad } from '../../live/use-load.ts';
 import { ChangeLine } from '../../runs/receipt.tsx';
 import { t as runText } from '../../runs/strings.ts';
 import { Verbatim } from '../../ui/disclosure.tsx';
 import { Badge } from '../../ui/marks.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { Facts } from '../run-facts.tsx';
-import { factsClass, PaneSection } from './pane-section.tsx';
+import { PaneSection } from './pane-section.tsx';
 import { t } from './strings.ts';
 
 /** What a replay did with a call. */
@@ -27,17 +26,13 @@ export function ReplayBadges({ source, proposed }: CallOutlineFragment) {
 }
 
 function CallDetails({ call }: { call: InspectedCallFragment }) {
-  const { input, output, outcome, durationMs, approval, changes, source } = call;
+  const { input, output, outcome, approval, changes } = call;
   return (
     <>
-      <Facts
-        className={factsClass}
-        facts={[
-          [t('outcome'), outcome && runText(outcome)],
-          [t('took'), durationMs === null || source ? null : formatDuration(durationMs)],
-        ]}
-      />
-      <div className="flex gap-1.5 empty:hidden">
+      <div className="flex flex-wrap gap-1.5 empty:hidden">
+        {outcome && (
+          <Badge tone={outcome === 'OK' ? 'success' : 'danger'}>{runText(outcome)}</Badge>
+        )}
         <ReplayBadges {...call} />
       </div>
       <Verbatim label={runText('input')} text={formatJson(input)} />

@@ -1,7 +1,5 @@
 import type { ReactNode } from 'react';
 
-export const factsClass = 'grid grid-cols-3 gap-3';
-
 export function PaneSection({ title, children }: { title: string; children: ReactNode }) {
   return (
     <section aria-label={title} className="flex min-w-0 flex-col gap-2 border-t pt-3">

@@ -10,7 +10,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { ReplayButton } from '../rehearse/replay-dialog.tsx';
 import { Facts } from '../run-facts.tsx';
 import { CacheDoctor } from './cache-doctor.tsx';
-import { factsClass, PaneSection } from './pane-section.tsx';
+import { PaneSection } from './pane-section.tsx';
 import { Recalled } from './recalled.tsx';
 import { RequestParts } from './request-parts.tsx';
 import { t } from './strings.ts';
@@ -20,7 +20,7 @@ function UsageFacts({ model, usage }: InspectedRoundFragment) {
   return (
     <>
       <Facts
-        className={factsClass}
+        className="grid grid-cols-3 gap-3"
         facts={[
           [t('inputTokens'), formatCount(usage.inputTokens)],
           [t('cachedTokens'), formatCount(usage.cachedTokens)],

@@ -69,8 +69,6 @@ export const t = defineStrings('inspect', {
   before: ['Before', '之前'],
   after: ['Now', '现在'],
   nothing: ['(nothing)', '（无）'],
-  outcome: ['Outcome', '结果'],
-  took: ['Took', '用时'],
   approval: ['Approval', '审批'],
   changes: ['Changes', '更改'],
   noChanges: ['It changed nothing in the workspace.', '没有更改工作区。'],

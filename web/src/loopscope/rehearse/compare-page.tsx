@@ -11,6 +11,7 @@ import { isActive } from '../../runs/run-progress.ts';
 import { Button } from '../../ui/button.tsx';
 import { useKeys } from '../../ui/keys.ts';
 import { Badge } from '../../ui/marks.tsx';
+import { useRowKeys } from '../../ui/row-keys.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { attempt } from '../../ui/toasts.tsx';
 import { StepInspector } from '../inspect/step-inspector.tsx';
@@ -66,6 +67,7 @@ function SideBySide({ comparison }: { comparison: Comparison }) {
   const selection = selectionOf(comparison, search.step);
   const close = () => void navigate({ search: { ...search, step: undefined }, replace: true });
   useKeys({ Escape: Boolean(selection) && close });
+  useRowKeys();
   return (
     <div className="flex min-h-0 flex-1">
       <div className={clsx('min-w-0 flex-1 overflow-y-auto', selection && '@max-3xl:hidden')}>

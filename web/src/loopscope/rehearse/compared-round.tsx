@@ -16,13 +16,16 @@ const from = '/loopscope/compare/$left/$right';
 const stepClass = 'block rounded-md px-2 py-1.5 hover:bg-hover data-[status=active]:bg-selected';
 
 function CallLine({ call, diverges }: { call: CallOutlineFragment; diverges: boolean }) {
-  const { tool, input, outcome } = call;
+  const { tool, input, outcome, durationMs, source } = call;
   return (
     <>
       <span className="flex flex-wrap items-center gap-1.5">
         <span className="font-medium wrap-anywhere">{tool}</span>
+        {durationMs !== null && !source && (
+          <span className="text-xs text-muted">{formatDuration(durationMs)}</span>
+        )}
         {outcome && outcome !== 'OK' && <Badge tone="danger">{runText(outcome)}</Badge>}
-        <ReplayBadges {...call} source={diverges ? null : call.source} />
+        <ReplayBadges {...call} source={diverges ? null : source} />
         {diverges && <Badge tone="warning">{t('divergence')}</Badge>}
       </span>
       <span className="mt-0.5 line-clamp-3 font-mono text-xs text-muted wrap-anywhere">
@@ -65,6 +68,7 @@ export function ComparedRound({
         to={from}
         search={{ step: `${side}.${number}` }}
         replace
+        data-row
         className={stepClass}
       >
         <span className="block text-xs text-muted">{facts.join(' · ')}</span>
@@ -79,6 +83,7 @@ export function ComparedRound({
           to={from}
           search={{ step: `${side}.${number}.${call.call}` }}
           replace
+          data-row
           className={stepClass}
         >
           <CallLine

@@ -33,7 +33,6 @@ export const t = defineStrings('rehearse', {
   differs: ['Differs', '不同'],
   inherited: ['Taken from the run', '沿用原运行'],
   noRound: ['No such Round', '没有这一轮'],
-  working: ['Working', '进行中'],
   divergence: ['Point of divergence', '分歧点'],
   diverged: ['Diverged', '出现分歧'],
   divergedAt: ['Diverged at {{tool}} in Round {{round}}', '在第 {{round}} 轮的 {{tool}} 出现分歧'],
