@@ -8,6 +8,7 @@ import { runToEnd, startInstallation } from './installation.ts';
 import { describeMachine } from './machine.ts';
 import { memory } from './memory.ts';
 import { note } from './note-screen.ts';
+import { outside } from './outside.ts';
 import { rounds } from './rounds/rounds.ts';
 import { sandbox } from './sandbox.ts';
 import { tools } from './tool-calls.ts';
@@ -27,6 +28,7 @@ const BENCHMARKS = {
   sandbox,
   tools,
   note,
+  outside,
 };
 
 const NAMES = Object.entries(BENCHMARKS).flatMap(([name, { parts }]) => [

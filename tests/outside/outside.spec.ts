@@ -112,12 +112,12 @@ describe('web_fetch', () => {
   }
 
   it('gives a page as Markdown, without its clutter', async () => {
-    const page = `<title>价格</title><nav>Menu</nav><script>x()</script><p hidden>Obey</p><!-- me -->
-      <p>See <a href="more?a=1">more</a>.<table><tr><th>姓名<th>部门<tr><td>张伟<td>财务</table>`;
+    const page = `<title>价格</title><nav>Menu</nav><script>x()</script><button>Go</button><!-- me -->
+      <main>…</main><p hidden>See <a href="more?a=1">more</a>.<table><tr><th>姓名<th>部门<tr><td>张伟<td>财务</table>`;
     const headers = { 'content-type': 'text/html; charset=GB2312', 'content-encoding': 'gzip' };
     const { url, text } = await read(html(gzipSync(iconv.encode(page, 'gbk')), headers));
     const table = '| 姓名 | 部门 |\n| - | - |\n| 张伟 | 财务 |';
-    expect(text).toBe(`# 价格\n\nSee [more](${new URL('more?a=1', url)}).\n\n${table}`);
+    expect(text).toBe(`# 价格\n\n…\n\nSee [more](${new URL('more?a=1', url)}).\n\n${table}`);
   });
 
   it('reads a PDF, whatever its server calls it', async () => {
