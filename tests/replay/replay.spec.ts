@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { AppError, listTools, recallMemories } from '#libs/contracts';
 import { callTool, callTools, fail, overflow, say } from '#libs/fake-model';
 import { answer, eventually, expectRefusal } from '#libs/testing';
+import { service as memoryService } from '../../services/memory/src/index.ts';
 import { agentLoop, heldStream, probeRead, startRunStack, useStudios } from '../runs/studio.ts';
 import { bodiesOf, callsOf, endedReplay, PRICES, read, replay, roundOf } from './inspecting.ts';
 
@@ -395,17 +396,6 @@ describe('a replay', () => {
     expect(bodies[7]).toMatch(/Busy: later.*END.*The red one/);
   });
 
-  it('leaves out a memory that has been forgotten since', async () => {
-    const { forget } = holdMemories();
-    const { owner, fake, run } = await recordRun();
-    fake.respond(() => say('OK'));
-    await replay(owner, { runId: run.id });
-    expect(fake.requests.at(-1).raw).toMatch(/Likes tea.*Leaves in March/);
-    forget();
-    await replay(owner, { runId: run.id });
-    expect(fake.requests.at(-1).raw).not.toMatch(/Likes tea|Leaves in March/);
-  });
-
   it('counts against budgets', async () => {
     const { owner, fake, run, turns } = await recordRun();
     const spent = run.usage.inputTokens + run.usage.outputTokens;
@@ -549,5 +539,34 @@ describe('a replay', () => {
       'NOT_FOUND',
       'model',
     );
+  });
+});
+
+describe('with the real memory service', () => {
+  beforeAll(async () => {
+    memory.stop();
+    await stack.start(memoryService);
+  });
+
+  it('a replay saves no memory, and sends none that has been forgotten since', async () => {
+    const { owner, fake, chat } = await openStudio();
+    await owner.query('mutation { setLearning(on: false) }');
+    const { id } = await owner.mutate('createMemory', { content: 'I am leaving in March' });
+    fake.respond(() => say('OK'));
+    const run = await chat.ask('When am I leaving?');
+    const memories = () =>
+      stack.sql('SELECT * FROM memory.memories WHERE team_id = $1', [owner.teamId]);
+    const before = await memories();
+
+    fake.script(callTool('memory_save', { content: 'Likes coffee' }));
+    const replayed = await replay(owner, { runId: run.id });
+    expect(await callsOf(owner, replayed.id)).toMatchObject([{ proposed: true }]);
+    expect(await memories()).toEqual(before);
+    expect(fake.requests.at(-1).raw).toContain('leaving in March');
+
+    await remove(owner, 'forgetMemory', id);
+    await replay(owner, { runId: run.id });
+    expect(fake.requests).toHaveLength(4);
+    expect(fake.requests.at(-1).raw).not.toContain('leaving in March');
   });
 });

@@ -30,6 +30,8 @@ import { recordedTools } from './recorded-tools.ts';
 import { ReplayLog } from './replay-log.ts';
 import { ReplayStore } from './replay-store.ts';
 
+/** A replay's spans would be counted among real runs'. */
+const untraced = new Tracing(null);
 const unwatched = { onText() {}, onReasoning() {}, close() {} };
 
 /** Connects the loop to real models, and to a run's recording for everything else. */
@@ -39,7 +41,6 @@ export class ReplayBuilder {
     private readonly db: Db,
     private readonly postgres: Postgres,
     private readonly bus: Bus,
-    private readonly tracing: Tracing,
     private readonly outbound: Outbound,
     private readonly journals: Journals,
     private readonly store: ReplayStore,
@@ -92,7 +93,7 @@ export class ReplayBuilder {
       routes: await this.routes(actor, replay, agent, run.conversationId),
       limits: runLimits.parse(agent.limits),
       clock,
-      tracing: this.tracing,
+      tracing: untraced,
       cacheKey: run.conversationId,
       signal,
       readMessages: async () => {

@@ -1,6 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { context } from '@opentelemetry/api';
-import { suppressTracing } from '@opentelemetry/core';
 import { AppError, type Divergence, storable } from '#libs/contracts';
 import { Db } from '../db.ts';
 import type { Replay } from '../generated/client.ts';
@@ -61,8 +59,7 @@ export class ReplayDriver {
       loop.limits.maxSeconds * 1000,
     );
     try {
-      // Its spans would be counted among real runs'.
-      await context.with(suppressTracing(context.active()), () => runLoop(loop));
+      await runLoop(loop);
     } catch (error) {
       if (!(error instanceof Diverged)) throw error;
     } finally {

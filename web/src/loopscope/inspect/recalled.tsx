@@ -1,3 +1,4 @@
+import { Link } from '@tanstack/react-router';
 import type { InspectedRoundFragment } from '../../generated/graphql.ts';
 import { Verbatim } from '../../ui/disclosure.tsx';
 import { PaneSection } from './pane-section.tsx';
@@ -28,8 +29,10 @@ export function Recalled({
         <tbody>
           {memories.map((memory, index) => (
             <tr key={memory.id} className="h-6 border-t">
-              <td className="text-left" title={memory.id}>
-                {t('memoryNumber', { number: index + 1 })}
+              <td className="text-left">
+                <Link to="/memory/$memoryId" params={{ memoryId: memory.id }} className="link">
+                  {t('memoryNumber', { number: index + 1 })}
+                </Link>
               </td>
               {SCORES.map((name) => (
                 <td key={name}>{memory[name].toFixed(2)}</td>
