@@ -43,7 +43,7 @@ const app = createRoute({
   component: Frame,
   loader: preloadViewer,
   shouldReload: false,
-  validateSearch: searchOf('card', 'chat'),
+  validateSearch: searchOf('card', 'chat', 'message'),
 });
 
 /** A screen inside the frame. */
@@ -110,6 +110,12 @@ const screens = [
     'chats/{-$chatId}',
     lazy(() => import('./chat/chats-page.tsx'), 'ChatsPage'),
   ),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'search',
+    validateSearch: searchOf('q', 'kind', 'project', 'time'),
+    component: lazy(() => import('./search/search-page.tsx'), 'SearchPage'),
+  }),
   createRoute({
     getParentRoute: () => app,
     path: 'inbox',

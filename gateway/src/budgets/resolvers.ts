@@ -1,3 +1,4 @@
+import { NIL } from 'uuid';
 import { deleteBudget, listBudgets, listSpending, setBudget } from '#libs/contracts';
 import { agents } from '../agents/loaders.ts';
 import type { Resolvers } from '../generated/resolvers.ts';
@@ -13,7 +14,7 @@ export const budgetResolvers: Resolvers = {
     deleteBudget: (_, args, ctx) => ctx.call(deleteBudget, args).then(() => true),
   },
   Spending: {
-    user: ({ userId }, _, ctx) => users.get(ctx, userId),
-    agent: ({ agentId }, _, ctx) => agents.get(ctx, agentId),
+    user: ({ userId }, _, ctx) => userId === NIL ? null : users.get(ctx, userId),
+    agent: ({ agentId }, _, ctx) => agentId === NIL ? null : agents.get(ctx, agentId),
   },
 };

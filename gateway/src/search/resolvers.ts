@@ -1,4 +1,4 @@
-import { AppError, countSearchBacklog, getMessages, rebuildSearch, search } from '#libs/contracts';
+import { AppError, countSearchBacklog, getEmbeddingModel, getMessages, readSearchStatus, rebuildSearch, removeEmbeddingModel, search, setEmbeddingModel } from '#libs/contracts';
 import type { Resolvers } from '../generated/resolvers.ts';
 import { loaderById } from '../graphql/loader.ts';
 
@@ -14,8 +14,13 @@ export const searchResolvers: Resolvers = {
       return ctx.call(search, { ...rest, withinId, first: first ?? undefined });
     },
     searchBacklog: (_, __, ctx) => ctx.call(countSearchBacklog, {}),
+    searchStatus: (_, __, ctx) => ctx.call(readSearchStatus, {}),
+    embeddingModel: (_, __, ctx) => ctx.call(getEmbeddingModel, {}),
   },
-  Mutation: { rebuildSearch: (_, __, ctx) => ctx.call(rebuildSearch, {}) },
+  Mutation: { rebuildSearch: (_, __, ctx) => ctx.call(rebuildSearch, {}).then(() => true),
+ setEmbeddingModel: (_, { input }, ctx) => ctx.call(setEmbeddingModel, input),
+ removeEmbeddingModel: (_, __, ctx) => ctx.call(removeEmbeddingModel, {}).then(() => true),
+ },
   SearchHit: {
     message: ({ kind, id }, _, ctx) => messages.find(ctx, kind === 'MESSAGE' ? id : null),
   },

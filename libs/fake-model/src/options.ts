@@ -1,3 +1,5 @@
+import type { EmbeddingOptions } from './embeddings.ts';
+
 /** A provider on the Chat Completions wire whose own demands the fake adds to the common ones. */
 export type Dialect = 'openai' | 'deepseek' | 'kimi' | 'minimax' | 'openrouter' | 'gemini' | 'vllm';
 
@@ -16,4 +18,5 @@ export type FakeModelOptions = {
   /** False skips the prefix cache, and with it the hashing of every message. */
   cache?: boolean;
   port?: number;
+  embeddings?: EmbeddingOptions;
 };

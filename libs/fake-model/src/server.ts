@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { sendAnswer, sendJson } from './answer.ts';
+import { answerEmbeddings } from './embeddings.ts';
 import type { FakeModelOptions } from './options.ts';
 import { countTokens, PrefixCache } from './prefix.ts';
 import type { FakeRequest } from './request.ts';
@@ -80,6 +81,11 @@ export class FakeModel {
     const raw = await text(incoming);
     const wire = WIRES.find(({ path }) => path.test(incoming.url ?? ''));
     try {
+      if (incoming.url?.endsWith('/embeddings')) {
+        this.#checkKey(chatWire, incoming);
+        const answer = await answerEmbeddings(readJson(raw, 'The body'), this.#context.embeddings);
+        return sendJson(response, 200, answer);
+      }
       if (!wire || incoming.method !== 'POST') throw new Refusal(`No route ${incoming.url}`, 404);
       const request = this.#accept(wire, incoming, raw, leaving(response));
       const reflects = request.tools.length === 0 && request.system.includes(NO_CHANGES);
@@ -97,11 +103,16 @@ export class FakeModel {
     }
   }
 
-  #accept(wire: Wire, incoming: IncomingMessage, raw: string, signal: AbortSignal): FakeRequest {
-    const { apiKey, models, dialect, contextWindow = DEFAULT_CONTEXT_WINDOW } = this.#context;
-    const { headers, url: path = '' } = incoming;
+  #checkKey(wire: Wire, { headers }: IncomingMessage): void {
+    const { apiKey } = this.#context;
     const given = wire.apiKey(headers);
     if (apiKey && given !== apiKey) throw wire.wrongKey(typeof given === 'string' ? given : '');
+  }
+
+  #accept(wire: Wire, incoming: IncomingMessage, raw: string, signal: AbortSignal): FakeRequest {
+    const { models, dialect, contextWindow = DEFAULT_CONTEXT_WINDOW } = this.#context;
+    const { headers, url: path = '' } = incoming;
+    this.#checkKey(wire, incoming);
     const body = readJson(raw, 'The body');
     const view = wire.read(body, { path, headers }, this.#context);
     if (models && !models.includes(view.model)) {

@@ -1,4 +1,5 @@
-import { useCallback } from 'react';
+import { useSearch } from '@tanstack/react-router';
+import { useCallback, useEffect } from 'react';
 import { mutate, query } from '../api/client.ts';
 import { NEW_CHAT } from '../frame/frame-state.ts';
 import {
@@ -34,7 +35,16 @@ export function useMessages(id: string) {
         : (await query(MessagesDocument, { id, after })).conversation.latestMessages,
     [id],
   );
-  return usePages(`chat:${id}`, readPage);
+  const pages = usePages(`chat:${id}`, readPage);
+  const { data, showTwiceAsMany } = pages;
+  // A link to one message reads back as far as that.
+  const soughtId = useSearch({ from: '/app' }).message;
+  const isSeeking = soughtId && data?.hasMore && !data.nodes.some((node) => node.id === soughtId);
+  const soughtAmong = isSeeking ? data.nodes.length : 0;
+  useEffect(() => {
+    if (soughtAmong > 0) showTwiceAsMany();
+  }, [soughtAmong, showTwiceAsMany]);
+  return pages;
 }
 
 export async function createChat(input: Omit<CreateConversationInput, 'title'>): Promise<string> {

@@ -22,6 +22,7 @@ import { useState } from 'react';
 import { chatTitle, useChats } from '../chat/use-chats.ts';
 import { cards, useRows } from '../live/workspace.ts';
 import { useProjects } from '../projects/use-projects.tsx';
+import { CommandHits } from '../search/command-hits.tsx';
 import { useViewer } from '../session/viewer.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { common } from '../ui/strings.ts';
@@ -32,6 +33,8 @@ import { signOut } from './sidebar.tsx';
 import { t } from './strings.ts';
 
 interface Entry {
+  /** Set for what search could find as well. */
+  id?: string;
   label: string;
   icon: LucideIcon;
   run: () => unknown;
@@ -84,6 +87,7 @@ function useGroups(search: string): Record<string, Entry[]> {
         icon,
         run: () => navigate({ to, params: { chatId: undefined } }),
       })),
+      { label: common('search'), icon: Search, run: () => navigate({ to: '/search' }) },
       { label: common('settings'), icon: Settings, run: () => navigate({ to: '/settings' }) },
       { label: t('members'), icon: Users, run: () => navigate({ to: '/settings/members' }) },
       { label: t('models'), icon: Cpu, run: () => navigate({ to: '/settings/models' }) },
@@ -98,6 +102,7 @@ function useGroups(search: string): Record<string, Entry[]> {
     [t('cards')]: [...knownCards.values()]
       .filter((card) => search && projectIds.has(card.projectId))
       .map(({ id, key, title }) => ({
+        id,
         label: `${key} ${title}`,
         icon: StickyNote,
         run: () => navigate({ to: '/card/$cardId', params: { cardId: id } }),
@@ -113,7 +118,7 @@ function Group({ heading, entries }: { heading: string; entries: Entry[] }) {
         <span className="block px-2.5 pt-2 pb-1 text-xs font-medium text-muted">{heading}</span>
       }
     >
-      {entries.slice(0, MAX_PER_GROUP).map(({ label, icon: Icon, run }, index) => (
+      {entries.map(({ label, icon: Icon, run }, index) => (
         <Command.Item
           key={`${index} ${label}`}
           value={`${heading} ${index} ${label}`}
@@ -135,6 +140,11 @@ export function CommandMenu() {
   const [search, setSearch] = useState('');
   const words = search.toLowerCase().split(/\s+/);
   const matches = ({ label }: Entry) => words.every((word) => label.toLowerCase().includes(word));
+  const groups = Object.entries(useGroups(search)).map(([heading, all]) => ({
+    heading,
+    entries: all.filter(matches).slice(0, MAX_PER_GROUP),
+  }));
+  const listedIds = new Set(groups.flatMap(({ entries }) => entries.map(({ id }) => id)));
   return (
     <Dialog bare title={t('search')} onClose={closeFrameDialog}>
       {/* Filtered here, so that only the first few of a large board's cards are rendered. */}
@@ -149,10 +159,10 @@ export function CommandMenu() {
           />
         </div>
         <Command.List label={t('search')} className="max-h-96 scroll-py-2 overflow-y-auto p-1.5">
-          <Command.Empty className="py-8 text-center text-muted">{t('noResults')}</Command.Empty>
-          {Object.entries(useGroups(search)).map(([heading, entries]) => (
-            <Group key={heading} heading={heading} entries={entries.filter(matches)} />
+          {groups.map((group) => (
+            <Group key={group.heading} {...group} />
           ))}
+          <CommandHits search={search} listedIds={listedIds} />
         </Command.List>
       </Command>
     </Dialog>

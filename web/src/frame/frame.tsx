@@ -5,6 +5,7 @@ import { lazy, Suspense } from 'react';
 import { useUndoKeys } from '../items/undo-edits.ts';
 import { useLiveUpdates } from '../live/use-live-updates.ts';
 import { ProjectsProvider } from '../projects/use-projects.tsx';
+import { useMarkedPassage } from '../search/use-marked-passage.ts';
 import { SessionGate } from '../session/session-gate.tsx';
 import { useViewer } from '../session/viewer.ts';
 import { useKeys } from '../ui/keys.ts';
@@ -26,6 +27,7 @@ const ChatPane = lazy(async () => ({ default: (await import('../chat/chat-pane.t
 function Workspace() {
   useLiveUpdates();
   useUndoKeys();
+  useMarkedPassage();
   const { card, chat, toggleChat, close } = usePane();
   const { canEdit } = useViewer();
   const hasPane = Boolean(card ?? chat);

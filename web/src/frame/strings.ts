@@ -6,7 +6,6 @@ export const t = defineStrings('frame', {
   toggleSidebar: ['Show or hide the sidebar', '显示或隐藏侧边栏'],
   search: ['Search', '搜索'],
   searchHint: ['Search or run a command…', '搜索或执行命令…'],
-  noResults: ['Nothing matches.', '没有匹配的结果。'],
   goTo: ['Go to', '前往'],
   actions: ['Actions', '操作'],
   cards: ['Cards', '卡片'],

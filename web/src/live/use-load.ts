@@ -54,5 +54,6 @@ export function useLoad<Data>(topic: string, load: () => Promise<Data>): Loading
 export function usePages<Node>(topic: string, readPage: ReadPage<Node>) {
   const [pageCount, setPageCount] = useState(1);
   const load = useCallback(() => readPages(readPage, pageCount), [readPage, pageCount]);
-  return { ...useLoad(topic, load), showMore: () => setPageCount(pageCount + 1) };
+  const showTwiceAsMany = useCallback(() => setPageCount((count) => 2 * count), []);
+  return { ...useLoad(topic, load), showMore: () => setPageCount(pageCount + 1), showTwiceAsMany };
 }

@@ -9,6 +9,8 @@ import {
   type ModelFragment,
   type ModelSettingsQuery,
 } from '../generated/graphql.ts';
+import { EmbeddingSection } from '../search/embedding-section.tsx';
+import { useViewer } from '../session/viewer.ts';
 import { SettingsPage } from '../settings/settings-page.tsx';
 import { Button } from '../ui/button.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
@@ -118,11 +120,13 @@ function ModelList(settings: ModelSettingsQuery) {
 }
 
 export function ModelsPage() {
+  const { isAdmin } = useViewer();
   return (
     <SettingsPage>
       <Loaded result={useQuery(ModelSettingsDocument)}>
         {(settings) => <ModelList {...settings} />}
       </Loaded>
+      {isAdmin && <EmbeddingSection />}
     </SettingsPage>
   );
 }

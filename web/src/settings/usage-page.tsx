@@ -8,6 +8,7 @@ import { optionsOf, Select } from '../ui/fields.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Budgets } from './budgets.tsx';
 import { SettingsPage } from './settings-page.tsx';
+import { common } from '../ui/strings.ts';
 import { t } from './strings.ts';
 
 type Spending = SpendingQuery['spending'];
@@ -69,9 +70,9 @@ function Overview({ spending, days }: { spending: Spending; days: string[] }) {
 }
 
 function Breakdown({ spending, by }: { spending: Spending; by: 'user' | 'agent' }) {
-  const groups = [...Map.groupBy(spending, (row) => row[by].id)].map(([id, rows]) => ({
+  const groups = [...Map.groupBy(spending, (row) => row[by]?.id ?? '')].map(([id, rows]) => ({
     id,
-    name: rows[0]?.[by].name,
+    name: rows[0]?.[by]?.name ?? common('search'),
     ...total(rows),
   }));
   return (

@@ -37,6 +37,7 @@ export const common = defineStrings('common', {
   system: ['System', '跟随系统'],
   light: ['Light', '浅色'],
   dark: ['Dark', '深色'],
+  search: ['Search', '搜索'],
   home: ['Home', '首页'],
   inbox: ['Inbox', '收件箱'],
   schedules: ['Schedules', '定时任务'],

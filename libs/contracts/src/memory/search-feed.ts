@@ -135,3 +135,10 @@ export const getMessages = operation({
   input: byIds,
   output: z.array(message),
 });
+
+/** Counts embedding against the team's budgets. Gives words for an admin if one is used up. */
+export const chargeSearch = anonymousOperation({
+  subject: 'agent-loop.search.charge',
+  input: z.object({ teamId: id, tokens: z.int().min(0), costUsd: z.number().min(0) }),
+  output: z.string().nullable(),
+});

@@ -18,5 +18,6 @@ export * from './comments.ts';
 export * from './schedules.ts';
 export * from './card-runs.ts';
 export * from './calendars.ts';
+export * from './embeddings.ts';
 export * from './events.ts';
 export * from './canvases.ts';

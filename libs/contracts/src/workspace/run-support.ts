@@ -16,7 +16,7 @@ export const modelSettings = z.object({
 });
 
 /** Holds the key in the clear. It travels from workspace to the agent loop, and no further. */
-const modelEndpoint = modelSettings.extend({
+export const modelEndpoint = modelSettings.extend({
   provider: z.string(),
   baseUrl: z.string(),
   apiKey: z.string().nullable(),

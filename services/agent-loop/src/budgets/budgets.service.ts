@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { NIL } from 'uuid';
 import {
   type Actor,
   AppError,
   type Budget,
   type Call,
+  type chargeSearch,
   checkMembers,
   hasRole,
   type listSpending,
@@ -16,6 +18,7 @@ import { Bus } from '#libs/runtime';
 import { newId, Postgres } from '#libs/storage';
 import { AgentsService } from '../agents/agents.service.ts';
 import { Db } from '../db.ts';
+import { spendSql } from '../log/step-store.ts';
 
 const OWNERS = { TEAM: "The team's", PERSON: 'Your', AGENT: "This agent's" };
 const PERIODS = { DAY: 'day', MONTH: 'month' };
@@ -93,6 +96,18 @@ export class BudgetsService {
       outputTokens: _sum.outputTokens ?? 0,
       costUsd: _sum.costUsd ?? 0,
     }));
+  }
+
+  /** For what no person or agent asked for. It counts only against the team's budgets. */
+  async chargeTeam({ teamId, tokens, costUsd }: Call<typeof chargeSearch>['input']) {
+    if (tokens > 0) {
+      await this.postgres.query(
+        `WITH team AS (SELECT $1::uuid AS id, $1::uuid AS team_id, $2::uuid AS user_id, $2::uuid AS agent_id)
+         ${spendSql('team', '$3::int', '0', '0', '$4::float8')}`,
+        [teamId, NIL, tokens, costUsd],
+      );
+    }
+    return this.findSpent({ teamId, userId: NIL, agentId: NIL });
   }
 
   /** Words for the person, if a budget that counts this run is used up. */

@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import {
   type Call,
+  chargeSearch,
   checkMessages,
   countUnpublished,
   getMessages,
@@ -8,6 +9,7 @@ import {
   readConversationTexts,
 } from '#libs/contracts';
 import { Handle } from '#libs/runtime';
+import { BudgetsService } from '../budgets/budgets.service.ts';
 import { MessagesService } from '../conversations/messages.service.ts';
 import { ConversationFeed } from './conversation-feed.ts';
 import { ConversationTexts } from './conversation-texts.ts';
@@ -18,7 +20,13 @@ export class SearchHandlers {
     private readonly texts: ConversationTexts,
     private readonly feed: ConversationFeed,
     private readonly messages: MessagesService,
+    private readonly budgets: BudgetsService,
   ) {}
+
+  @Handle(chargeSearch)
+  charge({ input }: Call<typeof chargeSearch>) {
+    return this.budgets.chargeTeam(input);
+  }
 
   @Handle(readConversationTexts)
   read({ input }: Call<typeof readConversationTexts>) {

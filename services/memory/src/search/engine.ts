@@ -7,6 +7,7 @@ import { audienceOf, corpusOf, type Filter } from './ranking/filter.ts';
 import { rankByWords, type Ranked } from './ranking/rank-by-words.ts';
 import { type Listed, SegmentGone, SegmentReader } from './segments/segment-reader.ts';
 import { parseQuery, type Query } from './text/query.ts';
+import { fuse, Meaning } from './vectors/meaning.ts';
 
 /** Ranked beyond those asked for, since context reorders them and owners may refuse some. */
 const SPARE_CANDIDATES = 70;
@@ -21,6 +22,7 @@ export class SearchEngine {
     private readonly reader: SegmentReader,
     private readonly hits: Hits,
     private readonly indexer: Indexer,
+    private readonly meaning: Meaning,
   ) {}
 
   async search(actor: Actor, asked: Asked): Promise<SearchHit[]> {
@@ -50,9 +52,10 @@ export class SearchEngine {
   }
 
   private async candidates(actor: Actor, asked: Asked, query: Query): Promise<Ranked[]> {
-    const [index] = await this.postgres.query<{ segments: Listed[] }>(
+    const [index] = await this.postgres.query<{ segments: Listed[]; space: string | null }>(
       `SELECT ARRAY(SELECT json_build_object('id', id, 'deadCount', cardinality(dead))
-         FROM memory.search_segments WHERE team_id = $1::uuid ORDER BY first) AS segments
+         FROM memory.search_segments WHERE team_id = $1::uuid ORDER BY first) AS segments,
+         CASE WHEN embedding_problem IS NULL THEN space END AS space
        FROM memory.search_teams WHERE team_id = $1::uuid AND format = ${INDEX_FORMAT}`,
       [actor.teamId],
     );
@@ -63,7 +66,11 @@ export class SearchEngine {
     const filter = filterOf(actor, asked);
     const corpus = corpusOf(await this.reader.open(index.segments), filter);
     if (corpus.count === 0) return [];
-    return rankByWords(this.reader, corpus, query, asked.first + SPARE_CANDIDATES);
+    const [byMeaning, byWords] = await Promise.all([
+      index.space ? this.meaning.nearest(actor.teamId, index.space, asked.query, filter) : [],
+      rankByWords(this.reader, corpus, query, asked.first + SPARE_CANDIDATES),
+    ]);
+    return fuse(byWords, byMeaning);
   }
 }
 

@@ -165,7 +165,8 @@ export class Indexer implements OnApplicationBootstrap {
     const batch = await prepareBatch({ teamId, source, documents, changed, goneIds }, nextNumber);
     const more = await this.postgres.$transaction(async (tx) => {
       const isFirst = await tx.$executeRaw`
-        UPDATE memory.search_teams SET revision = revision + 1, next_number = next_number + ${batch.passages.length}
+        UPDATE memory.search_teams SET revision = revision + 1, next_number = next_number + ${batch.passages.length},
+          embed_at = coalesce(embed_at, CASE WHEN space IS NOT NULL THEN now() END)
         WHERE team_id = ${teamId}::uuid AND revision = ${revision}`;
       if (!isFirst) return true;
       await storeBatch(tx, batch);

@@ -1,11 +1,12 @@
 import { Controller } from '@nestjs/common';
-import { type Call, countSearchBacklog, rebuildSearch, requireRole, search } from '#libs/contracts';
+import { type Call, countSearchBacklog, readSearchStatus, rebuildSearch, requireRole, search } from '#libs/contracts';
 import { Handle } from '#libs/runtime';
 import { Db } from '../db.ts';
 import { SearchEngine } from './engine.ts';
 import { Backlog } from './feed/backlog.ts';
 import { Indexer } from './indexer.ts';
 import { enqueueRebuild } from './queue.ts';
+import { Embedder } from './vectors/embedder.ts';
 
 @Controller()
 export class SearchHandlers {
@@ -14,6 +15,7 @@ export class SearchHandlers {
     private readonly engine: SearchEngine,
     private readonly backlog: Backlog,
     private readonly indexer: Indexer,
+    private readonly embedder: Embedder,
   ) {}
 
   @Handle(search)
@@ -24,6 +26,12 @@ export class SearchHandlers {
   @Handle(countSearchBacklog)
   countBacklog({ actor }: Call<typeof countSearchBacklog>) {
     return this.backlog.count(actor.teamId);
+  }
+
+  @Handle(readSearchStatus)
+  status({ actor }: Call<typeof readSearchStatus>) {
+    requireRole(actor, 'ADMIN');
+    return this.embedder.status(actor.teamId);
   }
 
   @Handle(rebuildSearch)

@@ -2,12 +2,17 @@ import { Controller } from '@nestjs/common';
 import {
   type Call,
   countUnpublished,
+  getEmbeddingModel,
   listSearchable,
+  openEmbeddingModel,
   readItemTexts,
   readSpeakerNames,
+  removeEmbeddingModel,
+  setEmbeddingModel,
 } from '#libs/contracts';
 import { Handle } from '#libs/runtime';
 import { Db } from '../db.ts';
+import { EmbeddingModels } from './embedding-models.ts';
 import { ItemTexts } from './item-texts.ts';
 
 @Controller()
@@ -15,7 +20,28 @@ export class SearchHandlers {
   constructor(
     private readonly db: Db,
     private readonly texts: ItemTexts,
+    private readonly models: EmbeddingModels,
   ) {}
+
+  @Handle(getEmbeddingModel)
+  getModel({ actor }: Call<typeof getEmbeddingModel>) {
+    return this.models.get(actor);
+  }
+
+  @Handle(setEmbeddingModel)
+  setModel(call: Call<typeof setEmbeddingModel>) {
+    return this.models.set(call);
+  }
+
+  @Handle(removeEmbeddingModel)
+  removeModel({ actor }: Call<typeof removeEmbeddingModel>) {
+    return this.models.remove(actor);
+  }
+
+  @Handle(openEmbeddingModel)
+  openModel({ input }: Call<typeof openEmbeddingModel>) {
+    return this.models.open(input.teamId);
+  }
 
   @Handle(readItemTexts)
   read({ input }: Call<typeof readItemTexts>) {

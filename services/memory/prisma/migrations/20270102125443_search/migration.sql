@@ -5,10 +5,9 @@ CREATE TABLE "memory"."search_teams" (
     "revision" INTEGER NOT NULL DEFAULT 0,
     "next_number" INTEGER NOT NULL DEFAULT 1,
     "space" UUID,
-    "dimensions" INTEGER NOT NULL DEFAULT 0,
     "embedded_to" INTEGER NOT NULL DEFAULT 0,
     "embedding_problem" TEXT,
-    "embed_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "embed_at" TIMESTAMPTZ(3) DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "search_teams_pkey" PRIMARY KEY ("team_id")
 );

@@ -5,6 +5,7 @@ import { Consume } from '#libs/runtime';
 import { Db } from '../../db.ts';
 import { Indexer } from '../indexer.ts';
 import { enqueue } from '../queue.ts';
+import { Embedder } from '../vectors/embedder.ts';
 import { CONSUMER } from './backlog.ts';
 
 const TEXTLESS = new Set(['COLUMN', 'LINK', 'SCHEDULE']);
@@ -15,6 +16,7 @@ export class FeedHandlers {
   constructor(
     private readonly db: Db,
     private readonly indexer: Indexer,
+    private readonly embedder: Embedder,
   ) {}
 
   @Consume(changesOf('workspace'), CONSUMER)
@@ -28,7 +30,7 @@ export class FeedHandlers {
 
   @Consume(searchNotices, CONSUMER)
   async noticed({ teamId, source, entries }: z.infer<typeof searchNotices.message>) {
-    if (source === 'embedding') return;
+    if (source === 'embedding') return this.embedder.review(teamId);
     for (const [whole, group] of Map.groupBy(entries, (entry) => entry.whole)) {
       const ids = group.map(({ id }) => id);
       await enqueue(this.db, teamId, source, ids, { whole });
