@@ -1,4 +1,5 @@
 // npm run bench [-- NAME…], where a name is a benchmark, or one part of it as in rounds:A.
+import { parseArgs } from 'node:util';
 import { SetupError } from '#libs/programs';
 import { api } from './api/api.ts';
 import { board } from './board-screen.ts';
@@ -11,11 +12,12 @@ import { note } from './note-screen.ts';
 import { outside } from './outside.ts';
 import { rounds } from './rounds/rounds.ts';
 import { sandbox } from './sandbox.ts';
+import { search } from './search/search.ts';
 import { tools } from './tool-calls.ts';
 import { tokens } from './tokens.ts';
 import { traces } from './traces.ts';
 
-/** Each has `parts` by name, and `run(installation, started, chosenParts)`, which prints its table. */
+/** Each has `parts` by name, and `run(installation, started, chosenParts, options)`, which prints its table. */
 const BENCHMARKS = {
   rounds,
   tokens,
@@ -26,6 +28,7 @@ const BENCHMARKS = {
   files,
   memory,
   sandbox,
+  search,
   tools,
   note,
   outside,
@@ -53,8 +56,13 @@ function choose(asked: string[]) {
 }
 
 await runToEnd(async (started) => {
-  const chosen = choose(process.argv.slice(2));
+  const { positionals, values } = parseArgs({
+    allowPositionals: true,
+    options: { samples: { type: 'string' }, passages: { type: 'string' } },
+  });
+  const chosen = choose(positionals);
   const installation = await startInstallation(started, { ROOKERY_ALLOW_HOSTS: '127.0.0.1' });
   console.log(`\n${await describeMachine(installation)}\n`);
-  for (const { benchmark, parts } of chosen) await benchmark.run(installation, started, parts);
+  for (const { benchmark, parts } of chosen)
+    await benchmark.run(installation, started, parts, values);
 });

@@ -19,6 +19,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
       '/folder': 'No files here yet',
       '/canvases': 'No canvases yet',
       '/inbox': 'all caught up',
+      '/search': 'Search everything',
       '/schedules': 'Nothing is scheduled',
       '/memory': 'Nothing is remembered yet',
       '/agents': 'Team assistant',

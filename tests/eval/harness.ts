@@ -8,6 +8,7 @@ import { memory } from './requests/memory.ts';
 import { notes } from './requests/notes.ts';
 import { outside } from './requests/outside.ts';
 import { schedules } from './requests/schedules.ts';
+import { search } from './requests/search.ts';
 import { canvases } from './requests/canvases.ts';
 import { cards } from './requests/cards.ts';
 
@@ -27,6 +28,7 @@ const FEATURES = [
   notes,
   outside,
   schedules,
+  search,
 ];
 
 export type Request = {

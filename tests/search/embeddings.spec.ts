@@ -16,22 +16,35 @@ afterAll(async () => {
 /** `embeddings` can be changed while it runs. `texts` are those that it has answered. */
 async function startEmbedder(dimensions = 384) {
   const texts = [];
-  const embeddings = { dimensions, synonyms: { automobile: 'car' }, before: ({ input }) => texts.push(...input) };
+  const embeddings = {
+    dimensions,
+    synonyms: { automobile: 'car' },
+    before: ({ input }) => texts.push(...input),
+  };
   const fake = await startFakeModel({ apiKey: 'key', embeddings });
   fakes.push(fake);
   return Object.assign(fake, { embeddings, texts });
 }
 
 const use = (owner, fake, model, more = {}) =>
-  owner.mutate('setEmbeddingModel', { baseUrl: fake.url, apiKey: 'key', model, ...more }, 'dimensions');
+  owner.mutate(
+    'setEmbeddingModel',
+    { baseUrl: fake.url, apiKey: 'key', model, ...more },
+    'dimensions',
+  );
 const status = async (owner) =>
-  (await owner.query('{ searchStatus { passageCount embeddedCount embeddingProblem } }')).searchStatus;
+  (await owner.query('{ searchStatus { passageCount embeddedCount embeddingProblem } }'))
+    .searchStatus;
 const best = async (person, query) => (await find(person, query))[0]?.title;
 
 async function embedded(owner, count) {
   await indexed(owner);
   await eventually(async () =>
-    expect(await status(owner)).toEqual({ passageCount: count, embeddedCount: count, embeddingProblem: null }),
+    expect(await status(owner)).toEqual({
+      passageCount: count,
+      embeddedCount: count,
+      embeddingProblem: null,
+    }),
   );
 }
 
@@ -49,7 +62,11 @@ it('loses nothing, and compares no unlike vectors, when the model changes', asyn
   await indexed(owner);
   expect(await best(owner, 'automobile')).toBeUndefined();
 
-  for (const [model, dimensions] of [['large', 1024], ['small', 384], ['other', 384]]) {
+  for (const [model, dimensions] of [
+    ['large', 1024],
+    ['small', 384],
+    ['other', 384],
+  ]) {
     const fake = await startEmbedder(dimensions);
     const { promise, resolve } = Promise.withResolvers();
     fake.embeddings.before = ({ input }) => input.length > 1 && promise;
@@ -74,7 +91,9 @@ it('embeds only what changed, keeps to access, and goes on by words when the mod
   const member = await stack.invite(owner);
   const fake = await startEmbedder();
   await use(owner, fake, 'small');
-  const id = await addNote(owner, 'Mine', `${'car '.repeat(240)}\n\n${'bus '.repeat(100)}`, { visibility: 'PRIVATE' });
+  const id = await addNote(owner, 'Mine', `${'car '.repeat(240)}\n\n${'bus '.repeat(100)}`, {
+    visibility: 'PRIVATE',
+  });
   await embedded(owner, 2);
   fake.texts.length = 0;
   await owner.call(updateNote, { id, append: 'tram' });
@@ -103,7 +122,9 @@ it('skips a passage that the model refuses, and pauses when the budget is used u
 
   await owner.mutate('setBudget', { scope: 'TEAM', period: 'MONTH', maxCostUsd: 1 });
   await eventually(async () => {
-    const { spending } = await owner.query('{ spending(from: "2000-01-01", to: "2999-01-01") { user { id } costUsd } }');
+    const { spending } = await owner.query(
+      '{ spending(from: "2000-01-01", to: "2999-01-01") { user { id } costUsd } }',
+    );
     expect(spending[0].user).toBeNull();
     expect(spending[0].costUsd).toBeGreaterThan(1);
   });
@@ -123,9 +144,16 @@ it('lets only an admin set a model that answers, and keeps its key and address f
   await use(owner, fake, 'small');
   await expectCode(use(owner, other, 'small', { apiKey: undefined }), 'INVALID');
   expect(other.texts).toEqual([]);
-  expect((await member.query('{ embeddingModel { model baseUrl } }')).embeddingModel).toEqual({ model: 'small', baseUrl: null });
+  expect((await member.query('{ embeddingModel { model baseUrl } }')).embeddingModel).toEqual({
+    model: 'small',
+    baseUrl: null,
+  });
 });
 
 it('trusts HNSW from pgvector 0.8.4 on', () => {
-  expect(['0.7.9', '0.8.3', '0.8.4', '0.8.10', '0.10.0'].filter(hasSoundHnsw)).toEqual(['0.8.4', '0.8.10', '0.10.0']);
+  expect(['0.7.9', '0.8.3', '0.8.4', '0.8.10', '0.10.0'].filter(hasSoundHnsw)).toEqual([
+    '0.8.4',
+    '0.8.10',
+    '0.10.0',
+  ]);
 });

@@ -14,7 +14,7 @@ export const budgetResolvers: Resolvers = {
     deleteBudget: (_, args, ctx) => ctx.call(deleteBudget, args).then(() => true),
   },
   Spending: {
-    user: ({ userId }, _, ctx) => userId === NIL ? null : users.get(ctx, userId),
-    agent: ({ agentId }, _, ctx) => agentId === NIL ? null : agents.get(ctx, agentId),
+    user: ({ userId }, _, ctx) => (userId === NIL ? null : users.get(ctx, userId)),
+    agent: ({ agentId }, _, ctx) => (agentId === NIL ? null : agents.get(ctx, agentId)),
   },
 };

@@ -1,4 +1,14 @@
-import { AppError, countSearchBacklog, getEmbeddingModel, getMessages, readSearchStatus, rebuildSearch, removeEmbeddingModel, search, setEmbeddingModel } from '#libs/contracts';
+import {
+  AppError,
+  countSearchBacklog,
+  getEmbeddingModel,
+  getMessages,
+  readSearchStatus,
+  rebuildSearch,
+  removeEmbeddingModel,
+  search,
+  setEmbeddingModel,
+} from '#libs/contracts';
 import type { Resolvers } from '../generated/resolvers.ts';
 import { loaderById } from '../graphql/loader.ts';
 
@@ -17,10 +27,11 @@ export const searchResolvers: Resolvers = {
     searchStatus: (_, __, ctx) => ctx.call(readSearchStatus, {}),
     embeddingModel: (_, __, ctx) => ctx.call(getEmbeddingModel, {}),
   },
-  Mutation: { rebuildSearch: (_, __, ctx) => ctx.call(rebuildSearch, {}).then(() => true),
- setEmbeddingModel: (_, { input }, ctx) => ctx.call(setEmbeddingModel, input),
- removeEmbeddingModel: (_, __, ctx) => ctx.call(removeEmbeddingModel, {}).then(() => true),
- },
+  Mutation: {
+    rebuildSearch: (_, __, ctx) => ctx.call(rebuildSearch, {}).then(() => true),
+    setEmbeddingModel: (_, { input }, ctx) => ctx.call(setEmbeddingModel, input),
+    removeEmbeddingModel: (_, __, ctx) => ctx.call(removeEmbeddingModel, {}).then(() => true),
+  },
   SearchHit: {
     message: ({ kind, id }, _, ctx) => messages.find(ctx, kind === 'MESSAGE' ? id : null),
   },

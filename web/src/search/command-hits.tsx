@@ -10,7 +10,13 @@ const HITS_SHOWN = 8;
 const ITEM = 'row min-h-9 cursor-default rounded-md px-2.5 data-[selected=true]:bg-selected';
 
 /** What the command menu finds in the content. `listedIds` are on its list already. */
-export function CommandHits({ search, listedIds }: { search: string; listedIds: Set<string | undefined> }) {
+export function CommandHits({
+  search,
+  listedIds,
+}: {
+  search: string;
+  listedIds: Set<string | undefined>;
+}) {
   const navigate = useNavigate();
   const { data, error } = useHits({ query: search, first: HITS_SHOWN });
   const open = (href: string) => {
@@ -30,7 +36,12 @@ export function CommandHits({ search, listedIds }: { search: string; listedIds: 
       }
     >
       {hits.map((hit) => (
-        <Command.Item key={hit.id} value={hit.id} className={`${ITEM} py-1.5`} onSelect={() => open(hrefOf(hit))}>
+        <Command.Item
+          key={hit.id}
+          value={hit.id}
+          className={`${ITEM} py-1.5`}
+          onSelect={() => open(hrefOf(hit))}
+        >
           <Hit hit={hit} isBrief />
         </Command.Item>
       ))}

@@ -37,13 +37,53 @@ function save(values: FormValues) {
   return mutate(SetEmbeddingModelDocument, { input }).then(reload);
 }
 
-function EmbeddingDialog({ saved, onClose }: { saved: EmbeddingQuery['embeddingModel']; onClose: () => void }) {
+function EmbeddingDialog({
+  saved,
+  onClose,
+}: {
+  saved: EmbeddingQuery['embeddingModel'];
+  onClose: () => void;
+}) {
   return (
-    <FormDialog title={t('embeddingModel')} description={t('dialogHint')} submitLabel={common('save')} onSubmit={save} onClose={onClose}>
-      <TextField label={models('baseUrl')} name="baseUrl" type="url" placeholder="http://localhost:11434/v1" defaultValue={saved?.baseUrl ?? ''} required />
-      <TextField label={models('apiKey')} name="apiKey" type="password" autoComplete="new-password" placeholder={models(saved?.hasKey ? 'keyKept' : 'optional')} />
-      <TextField label={models('model')} name="model" autoComplete="off" placeholder="bge-m3" defaultValue={saved?.model} required />
-      <TextField label={t('price')} name="price" type="number" min={0} step="any" placeholder={models('optional')} defaultValue={saved?.priceUsd ?? ''} />
+    <FormDialog
+      title={t('embeddingModel')}
+      description={t('dialogHint')}
+      submitLabel={common('save')}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <TextField
+        label={models('baseUrl')}
+        name="baseUrl"
+        type="url"
+        placeholder="http://localhost:11434/v1"
+        defaultValue={saved?.baseUrl ?? ''}
+        required
+      />
+      <TextField
+        label={models('apiKey')}
+        name="apiKey"
+        type="password"
+        autoComplete="new-password"
+        placeholder={models(saved?.hasKey ? 'keyKept' : 'optional')}
+      />
+      <TextField
+        label={models('model')}
+        name="model"
+        autoComplete="off"
+        placeholder="bge-m3"
+        defaultValue={saved?.model}
+        required
+      />
+      <TextField
+        label={t('price')}
+        name="price"
+        type="number"
+        min={0}
+        step="any"
+        placeholder={models('optional')}
+        defaultValue={saved?.priceUsd ?? ''}
+      />
     </FormDialog>
   );
 }
@@ -67,12 +107,29 @@ function EmbeddingRow({ embeddingModel: saved, searchStatus }: EmbeddingQuery) {
           <p className="truncate font-medium">{saved?.model ?? t('noModel')}</p>
           <p className="truncate text-xs text-muted">{counts}</p>
         </div>
-        {isUnderWay && <progress aria-label={counts} value={embeddedCount} max={passageCount} className="w-24 accent-ink" />}
+        {isUnderWay && (
+          <progress
+            aria-label={counts}
+            value={embeddedCount}
+            max={passageCount}
+            className="w-24 accent-ink"
+          />
+        )}
         {!saved && <Button onClick={() => setDialog('edit')}>{t('setUp')}</Button>}
         <ActionsMenu name={t('byMeaning')}>
-          {saved && <MenuItem icon={Pencil} onClick={() => setDialog('edit')}>{common('edit')}</MenuItem>}
-          <MenuItem icon={RefreshCw} onClick={() => setDialog('rebuild')}>{t('rebuild')}</MenuItem>
-          {saved && <MenuItem icon={Trash2} danger onClick={() => setDialog('remove')}>{t('remove')}</MenuItem>}
+          {saved && (
+            <MenuItem icon={Pencil} onClick={() => setDialog('edit')}>
+              {common('edit')}
+            </MenuItem>
+          )}
+          <MenuItem icon={RefreshCw} onClick={() => setDialog('rebuild')}>
+            {t('rebuild')}
+          </MenuItem>
+          {saved && (
+            <MenuItem icon={Trash2} danger onClick={() => setDialog('remove')}>
+              {t('remove')}
+            </MenuItem>
+          )}
         </ActionsMenu>
       </div>
       {saved && embeddingProblem && (
@@ -82,10 +139,23 @@ function EmbeddingRow({ embeddingModel: saved, searchStatus }: EmbeddingQuery) {
       )}
       {dialog === 'edit' && <EmbeddingDialog saved={saved} onClose={close} />}
       {dialog === 'remove' && (
-        <FormDialog look="danger" title={t('remove')} description={t('removeHint')} submitLabel={t('remove')} onSubmit={() => mutate(RemoveEmbeddingModelDocument, {}).then(reload)} onClose={close} />
+        <FormDialog
+          look="danger"
+          title={t('remove')}
+          description={t('removeHint')}
+          submitLabel={t('remove')}
+          onSubmit={() => mutate(RemoveEmbeddingModelDocument, {}).then(reload)}
+          onClose={close}
+        />
       )}
       {dialog === 'rebuild' && (
-        <FormDialog title={t('rebuild')} description={t('rebuildHint')} submitLabel={t('rebuild')} onSubmit={() => mutate(RebuildSearchDocument, {})} onClose={close} />
+        <FormDialog
+          title={t('rebuild')}
+          description={t('rebuildHint')}
+          submitLabel={t('rebuild')}
+          onSubmit={() => mutate(RebuildSearchDocument, {})}
+          onClose={close}
+        />
       )}
     </div>
   );

@@ -12,7 +12,10 @@ const SENTENCE_END = /[.!?;。！？；…]/;
 /** The hit's link, with a fragment that says which words to mark there. */
 export function hrefOf({ link, passage, marks }: HitFragment): string {
   const { start = 0, end = 0 } = marks[0] ?? {};
-  const before = passage.slice(Math.max(start - MARK_REACH, 0), start).split(SENTENCE_END).at(-1);
+  const before = passage
+    .slice(Math.max(start - MARK_REACH, 0), start)
+    .split(SENTENCE_END)
+    .at(-1);
   const [after] = passage.slice(end, end + MARK_REACH).split(SENTENCE_END);
   const word = passage.slice(start, end);
   return `${link}#${new URLSearchParams({ mark: `${before}${word}${after}`, word }).toString()}`;
@@ -44,7 +47,13 @@ export function Hit({ hit, isBrief = false }: { hit: HitFragment; isBrief?: bool
       <span className="min-w-0 flex-1">
         <span className="flex items-baseline gap-3">
           <span className="flex-1 truncate font-medium">
-            {isOnlyPassage ? <MarkedPassage {...hit} /> : kind === 'MESSAGE' ? chatTitle(hit) : title}
+            {isOnlyPassage ? (
+              <MarkedPassage {...hit} />
+            ) : kind === 'MESSAGE' ? (
+              chatTitle(hit)
+            ) : (
+              title
+            )}
           </span>
           <span className="shrink-0 text-xs text-muted">
             {t(kind)} · {when}

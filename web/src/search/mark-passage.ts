@@ -40,7 +40,8 @@ export function markPassage(fragment: URLSearchParams): void {
   stopWatching = stop;
   lookSoon();
   // Once the person acts, what appears is no longer the page that the link opened.
-  for (const type of ['pointerdown', 'keydown', 'popstate']) addEventListener(type, stop, { once: true });
+  for (const type of ['pointerdown', 'keydown', 'popstate'])
+    addEventListener(type, stop, { once: true });
 }
 
 /** Markdown, line breaks and punctuation differ between a passage and its page. Letters do not. */
@@ -73,7 +74,10 @@ function readPage() {
     find(sought: string): Range | null {
       const start = letters.indexOf(sought);
       const end = start + sought.length;
-      const [first, last] = [runs.findLast(({ at }) => at <= start), runs.findLast(({ at }) => at < end)];
+      const [first, last] = [
+        runs.findLast(({ at }) => at <= start),
+        runs.findLast(({ at }) => at < end),
+      ];
       if (start < 0 || !first || !last) return null;
       const range = new Range();
       range.setStart(first.node, first.offset + start - first.at);

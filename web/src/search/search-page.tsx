@@ -52,7 +52,8 @@ function Filters() {
           set({ q: value });
         }}
         onKeyDown={({ key }) => {
-          if (key === 'ArrowDown' || key === 'Enter') document.querySelector<HTMLElement>('[data-row]')?.focus();
+          if (key === 'ArrowDown' || key === 'Enter')
+            document.querySelector<HTMLElement>('[data-row]')?.focus();
         }}
         className="h-8 min-w-0 flex-1 basis-64 text-base outline-none"
       />
@@ -67,7 +68,10 @@ function Filters() {
         quiet
         aria-label={t('project')}
         value={project ?? ''}
-        options={[{ value: '', label: t('anyProject') }, ...projects.map(({ id, name }) => ({ value: id, label: name }))]}
+        options={[
+          { value: '', label: t('anyProject') },
+          ...projects.map(({ id, name }) => ({ value: id, label: name })),
+        ]}
         onChange={(value) => set({ project: value })}
       />
       <Select
@@ -91,7 +95,12 @@ function HitLink({ hit }: { hit: HitFragment }) {
   };
   return (
     <li>
-      <a data-row href={href} onClick={follow} className="flex gap-3 rounded-md px-3 py-2.5 hover:bg-hover">
+      <a
+        data-row
+        href={href}
+        onClick={follow}
+        className="flex gap-3 rounded-md px-3 py-2.5 hover:bg-hover"
+      >
         <Hit hit={hit} />
       </a>
     </li>
@@ -103,7 +112,8 @@ function Results() {
   const [first, setFirst] = useState(PAGE_SIZE);
   const since = time && recentUtcDays(DAYS[time] + 1)[0];
   const result = useHits({ query: q, first, kinds: kind, projectId: project, since });
-  if (!q.trim()) return <EmptyState icon={Search} title={t('start')} description={t('startHint')} />;
+  if (!q.trim())
+    return <EmptyState icon={Search} title={t('start')} description={t('startHint')} />;
   return (
     <Loaded result={result.error ? { ...result, data: undefined } : result}>
       {({ text, hits }) =>
@@ -125,7 +135,9 @@ function Results() {
         ) : text === q ? (
           <EmptyState icon={SearchX} title={t('nothing')} description={t('nothingHint')}>
             {(kind ?? project ?? time) && (
-              <Button onClick={() => set({ kind: '', project: '', time: '' })}>{t('clearFilters')}</Button>
+              <Button onClick={() => set({ kind: '', project: '', time: '' })}>
+                {t('clearFilters')}
+              </Button>
             )}
           </EmptyState>
         ) : (

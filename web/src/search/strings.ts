@@ -43,8 +43,8 @@ export const t = defineStrings('search', {
     '任何兼容 OpenAI 的接口均可，例如 Ollama。团队的全部文本（含私密内容）都会发送给它。更换模型后会重新嵌入全部内容。',
   ],
   price: ['Price per million tokens (USD)', '每百万 token 价格（美元）'],
-  progress: ['{done} of {total} passages embedded', '已嵌入 {done} / {total} 个段落'],
-  passages: ['Passages in the index: {total}', '索引中的段落数：{total}'],
+  progress: ['{{done}} of {{total}} passages embedded', '已嵌入 {{done}} / {{total}} 个段落'],
+  passages: ['Passages in the index: {{total}}', '索引中的段落数：{{total}}'],
   paused: ['Embedding is paused. Search by words still works.', '嵌入已暂停，关键词搜索不受影响。'],
   remove: ['Remove model', '移除模型'],
   removeHint: [

@@ -1,5 +1,12 @@
 import { Controller } from '@nestjs/common';
-import { type Call, countSearchBacklog, readSearchStatus, rebuildSearch, requireRole, search } from '#libs/contracts';
+import {
+  type Call,
+  countSearchBacklog,
+  readSearchStatus,
+  rebuildSearch,
+  requireRole,
+  search,
+} from '#libs/contracts';
 import { Handle } from '#libs/runtime';
 import { Db } from '../db.ts';
 import { SearchEngine } from './engine.ts';

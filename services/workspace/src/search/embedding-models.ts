@@ -49,7 +49,14 @@ export class EmbeddingModels {
     const connection = applyChanges(stored && connectionOf(stored), changes, editor);
     const { model, baseUrl, trusted, sealedKey } = connection;
     const dimensions = await this.measure(connection);
-    const data = { model, baseUrl, trusted, sealedKey, dimensions, priceUsd: input.priceUsd ?? null };
+    const data = {
+      model,
+      baseUrl,
+      trusted,
+      sealedKey,
+      dimensions,
+      priceUsd: input.priceUsd ?? null,
+    };
     const row = await this.db.embeddingModel.upsert({
       where: { teamId },
       create: { teamId, ...data },
@@ -88,9 +95,13 @@ export class EmbeddingModels {
   private async measure(connection: Connection): Promise<number> {
     const endpoint = toEndpoint(connection, this.vault);
     const signal = AbortSignal.timeout(TRIAL_TIMEOUT_MS);
-    const { vectors } = await embed(endpoint, this.outbound, ['OK'], signal).catch((cause: unknown) => {
-      throw cause instanceof ModelError ? new AppError('INVALID', cause.message, { cause }) : cause;
-    });
+    const { vectors } = await embed(endpoint, this.outbound, ['OK'], signal).catch(
+      (cause: unknown) => {
+        throw cause instanceof ModelError
+          ? new AppError('INVALID', cause.message, { cause })
+          : cause;
+      },
+    );
     const dimensions = vectors[0]?.length ?? 0;
     if (dimensions <= MAX_DIMENSIONS) return dimensions;
     const message = `Its vectors have ${dimensions} dimensions, and pgvector takes ${MAX_DIMENSIONS}. Choose another model.`;
@@ -98,7 +109,11 @@ export class EmbeddingModels {
   }
 
   private announce(teamId: string): Promise<void> {
-    return this.bus.streams.publish(searchNotices, teamId, { teamId, source: 'embedding', entries: [] });
+    return this.bus.streams.publish(searchNotices, teamId, {
+      teamId,
+      source: 'embedding',
+      entries: [],
+    });
   }
 }
 
@@ -109,5 +124,11 @@ function connectionOf({ model, baseUrl, trusted, sealedKey, priceUsd }: Row): Co
 }
 
 function show({ model, baseUrl, sealedKey, dimensions, priceUsd }: Row, isAdmin: boolean) {
-  return { model, baseUrl: isAdmin ? baseUrl : null, hasKey: sealedKey !== null, dimensions, priceUsd };
+  return {
+    model,
+    baseUrl: isAdmin ? baseUrl : null,
+    hasKey: sealedKey !== null,
+    dimensions,
+    priceUsd,
+  };
 }

@@ -140,7 +140,8 @@ export class Embedder implements OnApplicationBootstrap {
       const texts = passages.map(({ text }) => text);
       await this.keep(model, passages, await this.models.embed(model, texts, TIMEOUT_MS));
     } catch (error) {
-      if (!(error instanceof ModelError) || !['rejected', 'overflow'].includes(error.kind)) throw error;
+      if (!(error instanceof ModelError) || !['rejected', 'overflow'].includes(error.kind))
+        throw error;
       if (passages.length === 1) {
         // Throws if the model refuses everything.
         await this.models.embed(model, ['OK'], TIMEOUT_MS);
@@ -169,7 +170,8 @@ export class Embedder implements OnApplicationBootstrap {
 }
 
 function explainMissing(cause: unknown): never {
-  const message = 'PostgreSQL cannot load pgvector. Ask the operator to run CREATE EXTENSION vector.';
+  const message =
+    'PostgreSQL cannot load pgvector. Ask the operator to run CREATE EXTENSION vector.';
   throw new AppError('UNAVAILABLE', message, { cause });
 }
 

@@ -47,5 +47,7 @@ export function fuse(byWords: Ranked[], byMeaning: number[]): Ranked[] {
       scores.set(number, (scores.get(number) ?? 0) + 1 / (RANK_OFFSET + rank));
     }
   }
-  return Array.from(scores, ([number, score]) => ({ number, score })).toSorted((a, b) => b.score - a.score);
+  return Array.from(scores, ([number, score]) => ({ number, score })).toSorted(
+    (a, b) => b.score - a.score,
+  );
 }

@@ -110,7 +110,8 @@ export class VectorStore {
     await this.alter([`DROP INDEX CONCURRENTLY IF EXISTS memory.${indexName(space)}`]);
     const sql = `DELETE FROM memory.search_vectors WHERE ctid = ANY(ARRAY(
       SELECT ctid FROM memory.search_vectors WHERE space = $1::uuid LIMIT ${ERASE_BATCH})) RETURNING 1`;
-    while ((await this.postgres.query(sql, [space])).length > 0) this.chores.signal.throwIfAborted();
+    while ((await this.postgres.query(sql, [space])).length > 0)
+      this.chores.signal.throwIfAborted();
   }
 
   private async isIndexed(space: string): Promise<boolean> {
