@@ -35,6 +35,7 @@ const use = (owner, fake, model, more = {}) =>
 const status = async (owner) =>
   (await owner.query('{ searchStatus { passageCount embeddedCount embeddingProblem } }'))
     .searchStatus;
+const day = (ahead) => new Date(Date.now() + ahead * 86_400_000).toISOString().slice(0, 10);
 const best = async (person, query) => (await find(person, query))[0]?.title;
 
 async function embedded(owner, count) {
@@ -123,7 +124,7 @@ it('skips a passage that the model refuses, and pauses when the budget is used u
   await owner.mutate('setBudget', { scope: 'TEAM', period: 'MONTH', maxCostUsd: 1 });
   await eventually(async () => {
     const { spending } = await owner.query(
-      '{ spending(from: "2000-01-01", to: "2999-01-01") { user { id } costUsd } }',
+      `{ spending(from: "${day(-1)}", to: "${day(1)}") { user { id } costUsd } }`,
     );
     expect(spending[0].user).toBeNull();
     expect(spending[0].costUsd).toBeGreaterThan(1);

@@ -6,9 +6,9 @@ const VOCABULARY = 50_000;
 const CHAT_LENGTH = 500;
 const CHATS_A_FILE = 50;
 const SPEAKERS = ['Designer', 'Engineer', 'Buyer', 'Writer', 'Tester', 'Planner'];
-const SYLLABLES = 'bdfgklmnprtvz'.split('').flatMap((consonant) =>
-  'aiou'.split('').map((vowel) => consonant + vowel),
-);
+const SYLLABLES = 'bdfgklmnprtvz'
+  .split('')
+  .flatMap((consonant) => 'aiou'.split('').map((vowel) => consonant + vowel));
 
 const p95 = (values) => values.toSorted((a, b) => a - b)[Math.ceil(0.95 * values.length) - 1];
 

@@ -28,9 +28,8 @@ export const search = operation({
   input: z.object({
     query: z.string().overwrite((query) => storable(clip(query, MAX_QUERY_LENGTH))),
     kinds: z.array(searchKind).nullish(),
-    /** A project or a conversation. */
-    withinId: id.nullish(),
-    since: day.nullish(),
+    withinId: id.nullish().describe('A project or chat'),
+    since: day.nullish().describe('YYYY-MM-DD'),
     first: z.int().min(0).max(100).default(10),
   }),
   output: z.array(searchHit),
@@ -50,7 +49,7 @@ export const search = operation({
   },
 });
 
-/** Zero only when every change that was committed before the call can be found. */
+/** Zero once every earlier change can be found, apart from any that has failed for a minute. */
 export const countSearchBacklog = operation({
   subject: 'memory.search.backlog',
   input: z.object({}),

@@ -19,6 +19,8 @@ const SHARES = [
 ] as const;
 /** An answer takes more of the question before it. */
 const ANSWER_SHARE = 0.6;
+/** Where someone takes part, their name in a message is mostly a greeting. */
+const ADDRESS_SHARE = 0.1;
 
 type Neighbour = Spot & {
   thread: number;
@@ -38,8 +40,12 @@ export function scoreInContext(
   circumstances: Circumstances,
   seeds: Scored[],
 ): Scored[] {
-  const weights = matches.words.map((word) => word.weight);
+  const plain = matches.words.map((word) => word.weight);
+  const addressed = matches.words.map(
+    ({ weight, namesSpeaker }) => weight * (namesSpeaker ? ADDRESS_SHARE : 1),
+  );
   return sittingsOf(gather(views, matches, seeds)).flatMap((sitting) => {
+    const weights = sitting.some(({ isNamed }) => isNamed) ? addressed : plain;
     const shared = sittingScore(sitting, weights);
     return sitting.flatMap(({ view, ordinal, isHit, isNamed }, at) => {
       if (!isHit && !isNamed) return [];

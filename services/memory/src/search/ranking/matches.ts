@@ -12,7 +12,7 @@ const MAX_PREFIX_BLOCKS = 12;
 /** The passages of one view that hold a word, and how often. */
 export type List = { ordinals: Int32Array; counts: Float32Array };
 /** `lists` has one for each view. `weight` includes the word's rarity. */
-export type Match = { weight: number; minor: boolean; lists: List[] };
+export type Match = { weight: number; minor: boolean; namesSpeaker: boolean; lists: List[] };
 /** `spoken` lists the passages whose speaker the query names. */
 export type Matches = { words: Match[]; spoken: List[] };
 
@@ -29,19 +29,21 @@ export async function findMatches(
   }));
   const blockAt = await reader.read(plans.flatMap((plan) => plan.refs.flat()));
   const tally = new Tally(Math.max(...views.map((view) => view.facts.count)), sinceMinute);
+  const heard = new Set<string>();
   const [spoken, ...words] = plans.map(({ clause, refs }) => {
     const isWanted = (term: string) => term === clause.term || isKin(clause, term);
     const lists = views.map((view, index) => {
       for (const ref of refs[index] ?? []) {
-        eachList(blockAt(ref), isWanted, (term, list) =>
-          tally.add(view, list, term === clause.term ? 1 : KIN_COUNT),
-        );
+        eachList(blockAt(ref), isWanted, (term, list) => {
+          if (tally.add(view, list, term === clause.term ? 1 : KIN_COUNT)) heard.add(term);
+        });
       }
       return tally.drain();
     });
     const holders = tally.drainHolders();
     const rarity = Math.log(1 + (count - holders + 0.5) / (holders + 0.5));
-    return { weight: clause.weight * rarity, minor: clause.minor, lists };
+    const namesSpeaker = heard.has(SPEAKER_MARK + clause.term);
+    return { weight: clause.weight * rarity, minor: clause.minor, namesSpeaker, lists };
   });
   return { words, spoken: spoken?.lists ?? [] };
 }
@@ -84,15 +86,23 @@ class Tally {
     this.touched = new Int32Array(capacity);
   }
 
-  add({ facts: { places, minutes }, usualLengths }: View, list: Uint8Array, share: number): void {
+  /** Says whether the filter admitted any. */
+  add(
+    { facts: { places, minutes }, usualLengths }: View,
+    list: Uint8Array,
+    share: number,
+  ): boolean {
     const { sums, touched, sinceMinute } = this;
+    let isAdmitted = false;
     eachPosting(list, (ordinal, count) => {
       if (!usualLengths[places[ordinal] ?? 0]) return;
       if (sinceMinute > -Infinity && (minutes[ordinal] ?? 0) < sinceMinute) return;
       const sum = sums[ordinal] ?? 0;
       if (sum === 0) touched[this.size++] = ordinal;
       sums[ordinal] = sum + share * count;
+      isAdmitted = true;
     });
+    return isAdmitted;
   }
 
   drain(): List {

@@ -5,6 +5,7 @@ import { eachTerm } from './terms.ts';
 const EXCERPT_LENGTH = 320;
 /** Shown before the first mark. Lists cut a passage after a line or two. */
 const LEAD = 40;
+const MAX_STARTS = 100;
 
 type Found = { term: string; start: number; end: number };
 
@@ -31,7 +32,7 @@ export function excerptOf(passage: string, query: Query): Pick<SearchHit, 'passa
 
 function startOf(text: string, found: Found[]): number {
   let best = { start: 0, variety: 0 };
-  for (const { start } of found) {
+  for (const { start } of found.slice(0, MAX_STARTS)) {
     const within = found.filter(
       (other) => other.start >= start && other.end <= start + EXCERPT_LENGTH - LEAD,
     );
