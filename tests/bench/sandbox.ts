@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { step } from '#libs/programs';
 import { Bus, connectNats, createLog } from '#libs/runtime';
@@ -32,7 +30,6 @@ async function measure(bus) {
     await box.close();
     return timeMs(() => sh(box, 'true'));
   });
-  const bare = median(await timeCommands(() => once(spawn('bash', ['-c', 'true']), 'close')));
   const warm = (await timeCommands(() => sh(box, 'true'))).toSorted((a, b) => a - b);
   const print = `yes | head -c ${OUTPUT_MB}M`;
   const printMs = await timeMs(() => sh(box, print, { maxOutputBytes: null }));
@@ -40,7 +37,6 @@ async function measure(bus) {
   const crowded = await timeCommands(() => sh(box, 'true'));
   return {
     'Warm command, ms': figure(median(warm), 1),
-    'Added to a bare one, ms': figure(median(warm) - bare, 1),
     '95th percentile, ms': figure(warm[Math.floor(COMMANDS * 0.95)], 1),
     [`With ${figure(FILES)} files, ms`]: figure(median(crowded), 1),
     'Cold, ms': figure(median(cold)),

@@ -310,6 +310,22 @@ time.sleep(20)`;
       expect((await sh(own, line)).reason).toBe('disk');
     });
 
+    it('measures a folder that is too large to walk at once', async () => {
+      await using own = sandbox();
+      await sh(own, 'seq 2500 | xargs touch');
+      await sh(own, 'for name in a b; do head -c 5000000 /dev/zero > $name; done');
+      await eventually(async () => expect((await sh(own, 'echo > c')).reason).toBe('disk'));
+    });
+
+    it('holds background jobs to the limits too', async () => {
+      await sh(box, `mkfifo /tmp/go; (read < /tmp/go; ${hog(170)}; touch /tmp/survived) &`);
+      await sh(box, 'echo > /tmp/go');
+      await eventually(async () =>
+        expect((await sh(box, 'pgrep -f "surviv[e]d"')).exitCode).toBe(1),
+      );
+      expect((await sh(box, 'ls /tmp/survived')).exitCode).not.toBe(0);
+    });
+
     it('bounds its scratch space', async () => {
       const line = 'df --output=size --block-size=1M /tmp /dev/shm | tail -n 2 | xargs';
       expect((await sh(box, line)).stdout).toBe('64 16\n');
