@@ -57,7 +57,7 @@ function Filters() {
     <div className="flex flex-wrap items-center gap-x-1.5 border-b px-2 py-1.5">
       <input
         type="search"
-        className="h-7 min-w-0 grow basis-60 pl-2 outline-none"
+        className="h-7 min-w-0 grow basis-full sm:basis-60 pl-2 outline-none"
         aria-label={t('search')}
         placeholder={t('search')}
         maxLength={200}

@@ -134,7 +134,12 @@ export class Reflector implements OnApplicationBootstrap {
 
     const request = { system: asked.system, text: asked.prompt, cacheKey: 'reflection' };
     const { text } = await askAside(this.postgres, run.id, route, request, this.chores.signal);
-    const changed = await this.bus.call(applyReflection, { ...occasion, reply: text }, { actor });
+    const changed = await this.bus
+      .call(applyReflection, { ...occasion, reply: text }, { actor })
+      .catch((cause: unknown) => {
+        // Counted as a failure whatever its cause, since each further try pays the model again.
+        throw new Error('Memory did not take a reflection.', { cause });
+      });
     if (changed > 0) this.signals.conversationChanged(run.teamId, run.conversationId, run.audience);
   }
 

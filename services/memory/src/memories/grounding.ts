@@ -1,6 +1,6 @@
 import { eachTerm } from '../search/text/terms.ts';
 
-const MIN_SHARE = 0.7;
+const MAX_NEW_SHARE = 0.4;
 const MAX_NEW_TERMS = 4;
 /** An address is harmful by itself, however few words it is. */
 const ADDRESS = /[\w+-]+(?:[.@][\w-]+)*[.@][a-z]{2,}[\w/?=&#%-]*/gi;
@@ -22,7 +22,7 @@ export function isGrounded(content: string, ownWords: string): boolean {
   const fresh = terms.filter((term) => !said.has(term)).length;
   const lowered = ownWords.toLowerCase();
   return (
-    fresh <= Math.min(MAX_NEW_TERMS, (1 - MIN_SHARE) * terms.length) &&
+    fresh <= Math.min(MAX_NEW_TERMS, MAX_NEW_SHARE * terms.length) &&
     (content.match(ADDRESS) ?? []).every((address) => lowered.includes(address.toLowerCase()))
   );
 }

@@ -25,7 +25,7 @@ const proposal = z.object({
     .string()
     .toLowerCase()
     .pipe(z.enum(['add', 'update', 'remove'])),
-  id: z.coerce.string().toLowerCase().catch(''),
+  id: z.coerce.string().toLowerCase().overwrite(storable).catch(''),
   content: memoryContent.nullable().catch(null),
   kind: z.string().toUpperCase().pipe(memoryKind).nullable().catch(null),
   scene: z
