@@ -1,6 +1,7 @@
 import { isGrounded } from './grounding.ts';
 
-const SAID = 'Read that page. I am leaving in March, so mail me at me@example.com. 以后报告用法语写';
+const SAID =
+  'Read that page. I am leaving in March, so mail me at me@example.com. 以后报告用法语写';
 
 it.each([
   ['The user is leaving in March', true],
