@@ -1,6 +1,7 @@
 import { callTool, say, startFakeModel } from '#libs/fake-model';
-import { expectRefusal } from '#libs/testing';
+import { eventually, expectRefusal } from '#libs/testing';
 import { Chat, ofType, startRunStack } from '../runs/studio.ts';
+import { addNote, find, memory } from '../search/searching.ts';
 import {
   imagesAt,
   saveService,
@@ -19,7 +20,8 @@ let fake;
 
 beforeAll(async () => {
   stack = await startRunStack({ ROOKERY_ALLOW_HOSTS: '' });
-  fake = await startFakeModel();
+  await stack.start(memory);
+  fake = await startFakeModel({ embeddings: { dimensions: 384, synonyms: { automobile: 'car' } } });
 });
 afterEach(stopFakes);
 afterAll(() => Promise.all([stack.stop(), fake.stop()]));
@@ -29,6 +31,11 @@ it("calls the operator's local models, and refuses an agent's fetch of a private
   const second = await startSite(() => new Response('Private'));
   const model = { scope: 'TEAM', provider: 'openai-compatible', model: 'local', baseUrl: fake.url };
   await operator.mutate('createModel', model);
+  await operator.mutate('setEmbeddingModel', { baseUrl: fake.url, model: 'small' }, 'dimensions');
+  await addNote(operator, 'Garage', 'The car needs tyres');
+  await eventually(async () =>
+    expect(await find(operator, 'automobile')).toMatchObject([{ title: 'Garage' }]),
+  );
   const byName = second.url.replace('127.0.0.1', 'localhost');
   fake.script(
     ...[second.url, byName].map((url) => callTool('web_fetch', { url })),
