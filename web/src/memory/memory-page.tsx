@@ -34,7 +34,12 @@ function Revision({ revision, now }: { revision: MemoryFragment['history'][numbe
         {conversation && (
           <>
             {' · '}
-            <Link to="/chats/{-$chatId}" params={{ chatId: conversation.id }} className="link">
+            <Link
+              to="/chats/{-$chatId}"
+              params={{ chatId: conversation.id }}
+              search={{ message: message?.id }}
+              className="link"
+            >
               {conversation.title || common('untitledChat')}
             </Link>
           </>
