@@ -40,6 +40,7 @@ print(pandas.read_excel("report.xlsx").values.tolist())`,
       npm pkg --help > /dev/null; python3 -c 'import ssl; assert ssl.create_default_context().get_ca_certs()'`;
 
     expect(await sh(box, line)).toMatchObject({
+      stderr: expect.not.stringContaining('findfont'),
       stdout: "[['图书', 5], ['玩具', 2]]\n42\nreport.py\n2\n",
       exitCode: 0,
     });

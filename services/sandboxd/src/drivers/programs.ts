@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { AppError } from '#libs/contracts';
-import { condaProgram, installCondaAdvice } from '#libs/programs';
+import { condaProgram, installCondaAdvice, runCommand } from '#libs/programs';
 import { packagePath } from '#libs/runtime';
 
 export const IMAGE_FOLDER = packagePath('services', 'sandboxd', 'image');
@@ -36,6 +36,7 @@ export async function condaSystem(): Promise<SystemLayout> {
   if (!bin) throw new AppError('UNAVAILABLE', `The sandbox needs ${installCondaAdvice}.`);
   if (!existsSync(join(bin, 'sh'))) symlinkSync('bash', join(bin, 'sh'));
   const prefix = join(bin, '..');
+  await addStaticFonts(prefix);
   const sysroot = readdirSync(prefix).find((entry) => entry.endsWith('-conda-linux-gnu')) ?? '';
   return {
     prefix,
@@ -44,4 +45,17 @@ export async function condaSystem(): Promise<SystemLayout> {
     // conda writes the folder's own path into what it installs.
     links: { '/bin': '/usr/bin', '/lib': '/lib64', [prefix]: '/usr' },
   };
+}
+
+/** conda-forge's CJK fonts are variable, and matplotlib draws those only in their thinnest weight. */
+async function addStaticFonts(prefix: string): Promise<void> {
+  const variable = join(prefix, 'fonts', 'NotoSansCJKsc-VF.ttf');
+  for (const weight of [400, 700]) {
+    const path = join(prefix, 'fonts', `NotoSansCJKsc-${weight}.ttf`);
+    if (existsSync(path)) continue;
+    const part = join(prefix, randomUUID());
+    const options = ['--keep-everything', `--variations=wght=${weight}`, `--output-file=${part}`];
+    await runCommand(join(prefix, 'bin', 'hb-subset'), [...options, variable]);
+    renameSync(part, path);
+  }
 }
