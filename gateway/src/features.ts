@@ -21,6 +21,8 @@ import { runResolvers } from './runs/resolvers.ts';
 import { sandboxResolvers } from './sandbox/resolvers.ts';
 import { scheduleResolvers } from './schedules/resolvers.ts';
 import { searchResolvers } from './search/resolvers.ts';
+import { mcpServerResolvers } from './mcp-servers/resolvers.ts';
+import { skillResolvers } from './skills/resolvers.ts';
 import { toolResolvers } from './tools/resolvers.ts';
 import { traceResolvers } from './traces/resolvers.ts';
 
@@ -42,6 +44,8 @@ export const features: Resolvers[] = [
   toolResolvers,
   traceResolvers,
   sandboxResolvers,
+  skillResolvers,
+  mcpServerResolvers,
   fileResolvers,
   inboxResolvers,
   importResolvers,

@@ -12,12 +12,14 @@ import { ErrorFilter } from './http/error.filter.ts';
 import { HealthController } from './http/health.controller.ts';
 import { MetricsController } from './http/metrics.controller.ts';
 import { CollectorController } from './traces/collector.controller.ts';
+import { SkillExportController } from './skills/skill-export.controller.ts';
 
 @Module({
   controllers: [
     GraphqlController,
     FilesController,
     DownloadsController,
+    SkillExportController,
     CalendarFilesController,
     HealthController,
     MetricsController,

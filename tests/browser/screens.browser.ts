@@ -26,6 +26,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
       '/agents/new': 'Limits',
       '/loopscope': 'Rounds',
       '/loopscope/conversations': 'Latest run',
+      '/skills': 'weekly-report',
       [`/loopscope/${sent.run.id}`]: 'invoke_agent',
       '/loopscope/tests': 'No test sets yet',
       '/settings': 'Time zone',

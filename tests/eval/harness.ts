@@ -10,6 +10,7 @@ import { outside } from './requests/outside.ts';
 import { schedules } from './requests/schedules.ts';
 import { search } from './requests/search.ts';
 import { canvases } from './requests/canvases.ts';
+import { skills } from './requests/skills.ts';
 import { cards } from './requests/cards.ts';
 
 /**
@@ -29,6 +30,7 @@ const FEATURES = [
   outside,
   schedules,
   search,
+  skills,
 ];
 
 export type Request = {

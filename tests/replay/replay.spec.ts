@@ -3,7 +3,14 @@ import { AppError, listTools, recallMemories } from '#libs/contracts';
 import { callTool, callTools, fail, overflow, say } from '#libs/fake-model';
 import { answer, eventually, expectRefusal } from '#libs/testing';
 import { service as memoryService } from '../../services/memory/src/index.ts';
-import { agentLoop, heldStream, probeRead, startRunStack, useStudios } from '../runs/studio.ts';
+import {
+  afterSnapshot,
+  agentLoop,
+  heldStream,
+  probeRead,
+  startRunStack,
+  useStudios,
+} from '../runs/studio.ts';
 import { bodiesOf, callsOf, endedReplay, PRICES, read, replay, roundOf } from './inspecting.ts';
 
 let stack;
@@ -147,7 +154,7 @@ describe('a rebuilt request', () => {
     expect(parts).toMatchObject([
       { kind: 'TOOLS' },
       { kind: 'SYSTEM', entries: [{ text: fake.requests[1].system }] },
-      { kind: 'SNAPSHOT', entries: [{ label: 'memory', text: 'Likes tea' }] },
+      { kind: 'SNAPSHOT', entries: [{ label: 'skills' }, { label: 'memory', text: 'Likes tea' }] },
       { kind: 'HISTORY', entries: [{ label: 'user' }, { label: 'assistant' }] },
       { kind: 'BATCH', entries: [{ label: 'tool probe_read', text: 'Probed' }] },
     ]);
@@ -317,7 +324,7 @@ describe('a replay', () => {
     ]);
     const requests = fake.requests.slice(3);
     expect(requests[0].system).toMatch(/Be bold\.$/);
-    expect(requests[0].messages).toMatchObject([
+    expect(afterSnapshot(requests[0])).toMatchObject([
       { text: expect.stringMatching(/\] Owner:\nAdd two \$& cards$/) },
     ]);
     expect(await bodiesOf(owner, replayed.id)).toEqual(requests.map(({ raw }) => raw));

@@ -4,6 +4,7 @@ import { callTool, callTools, overflow, say } from '#libs/fake-model';
 import { answer, eventually } from '#libs/testing';
 import { byId, expectCode, newProject } from '../boards/board.ts';
 import {
+  afterSnapshot,
   agentLoop,
   Chat,
   expectIntactPrefix,
@@ -54,7 +55,7 @@ describe.each(['openai-compatible', 'deepseek', 'openai-responses', 'anthropic',
       }
 
       expectIntactPrefix(fake.requests);
-      expect(fake.requests[0].messages[0].text).toMatch(
+      expect(afterSnapshot(fake.requests[0])[0].text).toMatch(
         /^\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d Asia\/Shanghai\] Owner:\nTurn 1$/m,
       );
       expect(ofType(runs[0].events, 'ReasoningDelta')).toMatchObject([{ text: 'Thought 1' }]);
@@ -255,7 +256,7 @@ it('starts afresh from the visible messages when the audience widens', async () 
   const sharedRun = await chat.ask('List again');
 
   expect(fake.requests[3].raw).not.toContain('Layoffs');
-  expect(fake.requests[2].messages).toMatchObject([
+  expect(afterSnapshot(fake.requests[2])).toMatchObject([
     { text: expect.stringMatching(/List[^]*Two projects[^]*List again/) },
   ]);
   expect(await prefixCause(chat, sharedRun)).toBe('audience');
@@ -288,7 +289,7 @@ it('branches from an edited message, and switches back', async () => {
 
   expect(await chat.texts()).toEqual(['A', 'Re A', 'B2', 'Re B2']);
   expect((await chat.messages())[2].versionIds).toEqual([original.id, expect.any(String)]);
-  expect(fake.requests[3].messages).toHaveLength(3);
+  expect(afterSnapshot(fake.requests[3])).toHaveLength(3);
   expectIntactPrefix([fake.requests[0], fake.requests[3]]);
 
   await owner.query(`mutation { switchBranch(messageId: "${original.id}") { id } }`);
@@ -347,7 +348,7 @@ describe('attachments', () => {
 
     expect(outcomes(await chat.ask('', { fileIds }))).toEqual(['OK']);
 
-    const [{ images, text }] = fake.requests[0].messages;
+    const [{ images, text }] = afterSnapshot(fake.requests[0]);
     expect(images).toHaveLength(2);
     expect(images[0].base64).toBe(small.toString('base64'));
     expect(await sharp(Buffer.from(images[1].base64, 'base64')).metadata()).toMatchObject({
@@ -368,7 +369,7 @@ describe('attachments', () => {
     for (const name of await readdir(folder)) if (!before.has(name)) await rm(`${folder}/${name}`);
     fake.script(say('I cannot see it'));
     expect((await chat.ask('Look', { fileIds: [id] })).status).toBe('DONE');
-    expect(fake.requests[0].messages[0].text).toMatch(/lost\.png.*cannot see/);
+    expect(afterSnapshot(fake.requests[0])[0].text).toMatch(/lost\.png.*cannot see/);
   });
 
   it("are only named to one that does not, follow a conversation's members, and must be the sender's", async () => {
@@ -378,7 +379,7 @@ describe('attachments', () => {
     await expectCode(new Chat(member).send('Look', { fileIds: [id] }), 'NOT_FOUND');
     fake.script(say('I cannot see it'));
     await chat.ask('Look', { fileIds: [id] });
-    expect(fake.requests[0].messages).toMatchObject([
+    expect(afterSnapshot(fake.requests[0])).toMatchObject([
       { images: [], text: expect.stringContaining('red.png') },
     ]);
 

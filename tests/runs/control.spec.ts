@@ -3,6 +3,7 @@ import { callTool, callTools, say } from '#libs/fake-model';
 import { answer, eventually } from '#libs/testing';
 import { byId, expectCode } from '../boards/board.ts';
 import {
+  afterSnapshot,
   agentLoop,
   Chat,
   expectIntactPrefix,
@@ -84,7 +85,7 @@ describe('a message during a run', () => {
     stream.release();
 
     expect(await chat.ended(runId)).toMatchObject({ answer: 'In blue', roundCount: 2 });
-    expect(fake.requests[1].messages.map(({ role }) => role)).toEqual([
+    expect(afterSnapshot(fake.requests[1]).map(({ role }) => role)).toEqual([
       'user',
       'assistant',
       'tool',

@@ -55,7 +55,9 @@ async function blockResults() {
 
 it("makes exactly one card when killed between a tool's write and its logged result", async () => {
   const { fake, chat, card, cardTitles } = await openStudio();
-  fake.respond(({ messages }) => (messages.length === 1 ? callTools([card('Once')]) : say('Done')));
+  fake.respond(({ messages }) =>
+    messages.at(-1).role === 'user' ? callTools([card('Once')]) : say('Done'),
+  );
   const discard = await blockResults();
   const runId = await chat.send('Add a card');
   await eventually(async () => expect(await cardTitles()).toEqual(['Once']));

@@ -2,6 +2,7 @@ import { callTool, callTools, say } from '#libs/fake-model';
 import { eventually } from '#libs/testing';
 import { byId, expectCode } from '../boards/board.ts';
 import {
+  afterSnapshot,
   Chat,
   expectIntactPrefix,
   heldStream,
@@ -74,7 +75,7 @@ it('traces a run across every service, with bodies only on demand', async () => 
   );
   expect(round.system).toBe(fake.requests[0].system);
   expect(round.prefixCause).toBe('first');
-  expect(round.input).toEqual([{ text: fake.requests[0].messages[0].text }]);
+  expect(round.input).toEqual([{ text: afterSnapshot(fake.requests[0])[0].text }]);
   expect(round.calls).toMatchObject([
     { outcome: 'OK', output: fake.requests[1].messages.at(-1).text },
   ]);
@@ -114,7 +115,9 @@ it('keeps the message when there is no model, and answers it once there is one',
 
   expect(streamedText(await chat.follow(failed.id).ended)).toBe('Hi');
   expect(await chat.run(failed.id)).toMatchObject({ status: 'DONE', problem: null });
-  expect(fake.requests[0].messages).toMatchObject([{ text: expect.stringContaining('Hello') }]);
+  expect(afterSnapshot(fake.requests[0])).toMatchObject([
+    { text: expect.stringContaining('Hello') },
+  ]);
 });
 
 it('names a wrong key, without showing it', async () => {

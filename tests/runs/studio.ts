@@ -146,6 +146,8 @@ export function useStudios(currentStack) {
   return { openStudio, addModel };
 }
 
+/** Every history opens with a snapshot, since every team has the built-in skills. */
+export const afterSnapshot = ({ messages }) => messages.slice(1);
 export const ofType = (events, type) => events.filter((event) => event.__typename === type);
 export const outcomes = (run) => ofType(run.events, 'ToolFinished').map(({ outcome }) => outcome);
 export const streamedText = (events) =>

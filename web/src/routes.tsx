@@ -247,6 +247,26 @@ const screens = [
     'settings/outside',
     lazy(() => import('./outside/outside-page.tsx'), 'OutsidePage'),
   ),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'settings/mcp',
+    validateSearch: searchOf('server'),
+    component: lazy(() => import('./mcp-servers/mcp-page.tsx'), 'McpPage'),
+  }),
+  screen(
+    'skills',
+    lazy(() => import('./skills/skills-page.tsx'), 'SkillsPage'),
+  ),
+  screen(
+    'skills/new',
+    lazy(() => import('./skills/skill-form.tsx'), 'NewSkillPage'),
+  ),
+  createRoute({
+    getParentRoute: () => app,
+    path: 'skills/$skillId',
+    validateSearch: searchOf('edit', 'file', 'version'),
+    component: lazy(() => import('./skills/skill-page.tsx'), 'SkillPage'),
+  }),
   screen(
     'settings/usage',
     lazy(() => import('./settings/usage-page.tsx'), 'UsagePage'),

@@ -1,6 +1,7 @@
 export type { Content, Problem, Reading, Sheet } from './content.ts';
 export { HEAD_BYTES, isText, mediaTypeOf } from './media-type.ts';
 export { readDocument } from './read-document.ts';
+export { readGitPack } from './read-git-pack.ts';
 export type { Cell, ChartKind, Table, TableAnswer } from './tables/table.ts';
 export { makeChart, makeSpreadsheet, queryTable, type TableFile } from './work-on-tables.ts';
 export { makeThumbnail } from './thumbnail.ts';

@@ -6,4 +6,5 @@ export { ModelError, type ModelErrorKind } from './model-error.ts';
 export { problemCodeOf } from './problem-code.ts';
 export { findProvider, type Provider, providers } from './providers.ts';
 export { requestBody } from './request-body.ts';
+export { normaliseSchema } from './tool-schema.ts';
 export { estimateMessageTokens, estimateRequestTokens, estimateTokens } from './tokens.ts';

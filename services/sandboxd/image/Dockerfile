@@ -14,6 +14,7 @@ RUN apt-get update \
   && rm -rf /var/lib/apt/lists/*
 ENV PATH=/opt/sandbox/bin:/usr/local/bin:/usr/bin:/bin
 RUN npm install --global playwright-core@1.64.1 && npm cache clean --force
+COPY browser-mcp /opt/browser-mcp
 COPY etc/passwd etc/group /etc/
 USER 1000:1000
 WORKDIR /workspace

@@ -16,20 +16,34 @@ import { WorkspaceFiles } from './files/workspace-files.ts';
 import { Claims } from './gate/claims.ts';
 import { GateHandlers } from './gate/gate.handlers.ts';
 import { Gate } from './gate/gate.ts';
+import { McpHandlers, mcpProviders } from './mcp/mcp.handlers.ts';
 import { OutsideHandlers } from './outside/outside.handlers.ts';
 import { outsideProviders } from './outside/providers.ts';
 import { builtInOperations, Registry } from './registry/registry.ts';
 import { settings } from './settings.ts';
 import { ShellHandlers, shellProviders } from './shell/shell.handlers.ts';
+import { skillProviders, SkillsHandlers } from './skills/skills.handlers.ts';
+import { ToolWrites } from './writes.ts';
 
 @Module({
-  controllers: [GateHandlers, ApprovalsHandlers, DataHandlers, OutsideHandlers, ShellHandlers],
+  controllers: [
+    GateHandlers,
+    ApprovalsHandlers,
+    DataHandlers,
+    OutsideHandlers,
+    ShellHandlers,
+    SkillsHandlers,
+    McpHandlers,
+  ],
   providers: [
     providePostgres('tools'),
     Db,
     Outbox,
     KeyVault,
     provideOutbound,
+    ToolWrites,
+    ...skillProviders,
+    ...mcpProviders,
     ApprovalWrites,
     ApprovalsService,
     Consent,

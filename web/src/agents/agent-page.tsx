@@ -13,6 +13,7 @@ import {
   type AgentFragment,
 } from '../generated/graphql.ts';
 import { useViewer } from '../session/viewer.ts';
+import { AgentSkills } from '../skills/skill-switch.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Form, type FormValues } from '../ui/form.tsx';
@@ -72,6 +73,7 @@ function AgentForm({ agent, choices }: { agent?: AgentFragment; choices: AgentCh
           {fields}
         </Form>
       )}
+      {agent && <AgentSkills agent={agent} />}
     </PageBody>
   );
 }

@@ -10,7 +10,15 @@ import { isSidebarHidden, toggleSidebar, usePane } from './frame-state.ts';
 interface PageHeaderProps {
   title: string;
   /** The section that this page is inside. */
-  parent?: 'projects' | 'notes' | 'canvases' | 'agents' | 'memory' | 'schedules' | 'loopscope';
+  parent?:
+    | 'projects'
+    | 'notes'
+    | 'canvases'
+    | 'agents'
+    | 'skills'
+    | 'memory'
+    | 'schedules'
+    | 'loopscope';
   /** Stands after the title. */
   detail?: ReactNode;
   /** Takes the title's place while it is being renamed. */

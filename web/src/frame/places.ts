@@ -1,6 +1,7 @@
 import {
   Activity,
   AlarmClock,
+  BookOpen,
   Bot,
   Brain,
   CalendarDays,
@@ -27,6 +28,7 @@ export const places = [
   { name: 'schedules', to: '/schedules', icon: AlarmClock },
   { name: 'agents', to: '/agents', icon: Bot },
   { name: 'memory', to: '/memory', icon: Brain },
+  { name: 'skills', to: '/skills', icon: BookOpen },
   { name: 'loopscope', to: '/loopscope', icon: Activity },
   { name: 'trash', to: '/trash', icon: Trash2 },
 ] as const;

@@ -58,6 +58,10 @@ const words = {
   sandbox_use: ['Choose the working folder', '选择工作目录'],
   memory_save: ['Remember', '记住'],
   memory_update: ['Change a memory', '修改记忆'],
+  skill_use: ['Use a skill', '使用技能'],
+  skill_run: ['Run a skill’s script', '运行技能脚本'],
+  skill_save: ['Save a skill', '保存技能'],
+  browser_use: ['Use the browser', '使用浏览器'],
   person_ask: ['Ask a question', '提问'],
   plan_set: ['Update the plan', '更新计划'],
   result_read: ['Read more of a result', '继续读取结果'],
@@ -73,7 +77,7 @@ function hasWords(tool: string): tool is keyof typeof words {
 
 /** A tool with no words of its own, such as one that a model made up, shows under its name. */
 export function toolName(tool: string): string {
-  return hasWords(tool) ? t(tool) : tool;
+  return hasWords(tool) ? t(tool) : tool.replace(/^mcp_([^_]+)_/, '$1: ');
 }
 
 /** Matched in the text, because an event carries only the head of a call's arguments. */

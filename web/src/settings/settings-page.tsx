@@ -11,6 +11,7 @@ const tabs = [
   { name: 'models', to: '/settings/models' },
   { name: 'outside', to: '/settings/outside' },
   { name: 'sandbox', to: '/settings/sandbox' },
+  { name: 'mcp', to: '/settings/mcp' },
   { name: 'usage', to: '/settings/usage' },
 ] as const;
 

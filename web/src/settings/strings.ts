@@ -3,6 +3,7 @@ import { defineStrings } from '../i18n/define-strings.ts';
 export const t = defineStrings('settings', {
   profile: ['Profile', '个人资料'],
   members: ['Members', '成员'],
+  mcp: ['MCP and browser', 'MCP 与浏览器'],
   models: ['Models', '模型'],
   outside: ['Outside', '外部服务'],
   sandbox: ['Sandbox', '沙箱'],

@@ -4,6 +4,8 @@ import { anonymousOperation } from '../operation.ts';
 
 /** Where the working folder is inside every sandbox. Relative paths start here. */
 export const SANDBOX_FOLDER = '/workspace';
+/** A bash script that starts Playwright's MCP server, in a sandbox that has a browser. */
+export const SANDBOX_BROWSER = '/opt/browser-mcp';
 
 const name = z.string().regex(/^[a-z\d][\w-]{0,119}$/i, 'Use letters, digits, - and _');
 
@@ -21,6 +23,8 @@ export const sandboxRef = z.object({
   key: name,
   /** Outlives the sandbox, and several may share it. With null, it is empty and ends with it. */
   folder: name.nullable(),
+  /** It also has a browser, and `SANDBOX_BROWSER`. */
+  browser: z.boolean().optional(),
 });
 export type SandboxRef = z.infer<typeof sandboxRef>;
 

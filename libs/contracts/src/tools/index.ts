@@ -4,3 +4,5 @@ export * from './dispatch.ts';
 export * from './outside-services.ts';
 export * from './outside-tools.ts';
 export * from './shell.ts';
+export * from './mcp.ts';
+export * from './skills.ts';

@@ -5,6 +5,7 @@ import {
   hasCode,
   type HeldMemory,
   MAX_RECALL_QUERY,
+  readSkillIndex,
   recallMemories,
 } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
@@ -17,7 +18,13 @@ import type { ClaimedRun } from './claims.ts';
 type Source = (asker: { bus: Bus; actor: Actor; run: ClaimedRun }) => Promise<SnapshotSection>;
 
 /** Asked beside memory, and only when a snapshot is taken. They are sent in this order. */
-const SOURCES: Source[] = [];
+const SOURCES: Source[] = [
+  async ({ bus, actor, run }) => {
+    const hasSkills = run.allTools || run.tools.includes('skill_use');
+    const text = hasSkills ? await bus.call(readSkillIndex, {}, { actor }) : '';
+    return { source: 'skills', text };
+  },
+];
 
 const MEMORY_IS_DOWN: Recall = {
   text: '[Memory is unavailable for this turn. Say so if your answer may depend on it.]',

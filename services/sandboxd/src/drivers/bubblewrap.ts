@@ -7,6 +7,7 @@ import { collectOutput, condaProgram, findCommand, runCommand } from '#libs/prog
 import type { Mount, Settings } from '../settings.ts';
 import { type Bind, bubblewrapCommand, HOST_UID, isRoot } from './bubblewrap-command.ts';
 import type { Box, BoxSpec, Driver } from './driver.ts';
+import { firefoxBinds } from './firefox.ts';
 import { condaSystem, IMAGE_FOLDER, type SystemLayout } from './programs.ts';
 
 const PROGRESS_MS = 3000;
@@ -32,13 +33,12 @@ export class BubblewrapDriver implements Driver {
     return new BubblewrapDriver(await workingBubblewrap(), resolve(folders), mounts);
   }
 
-  async prepare(onProgress: (message: string) => void): Promise<void> {
-    const startedMs = Date.now();
-    const timer = setInterval(() => {
-      const seconds = Math.round((Date.now() - startedMs) / 1000);
-      onProgress(`Getting Python, Node and the sandbox's other programs, once only: ${seconds} s`);
-    }, PROGRESS_MS);
-    await condaSystem().finally(() => clearInterval(timer));
+  prepare(onProgress: (message: string) => void): Promise<void> {
+    return withProgress("Python, Node and the sandbox's other programs", condaSystem(), onProgress);
+  }
+
+  prepareBrowser(onProgress: (message: string) => void): Promise<void> {
+    return withProgress('Firefox', firefoxBinds(), onProgress);
   }
 
   async start(spec: BoxSpec): Promise<Box> {
@@ -50,6 +50,7 @@ export class BubblewrapDriver implements Driver {
         source: join(IMAGE_FOLDER, 'etc', name),
         target: `/etc/${name}`,
       })),
+      ...(spec.browser ? await firefoxBinds() : []),
       ...this.#mounts,
     ];
     if (spec.folder) {
@@ -75,6 +76,14 @@ export class BubblewrapDriver implements Driver {
     if (isRoot()) await chown(path, HOST_UID, HOST_UID);
     return path;
   }
+}
+
+async function withProgress(what: string, work: Promise<unknown>, tell: (message: string) => void) {
+  const startedMs = Date.now();
+  const timer = setInterval(() => {
+    tell(`Getting ${what}, once only: ${Math.round((Date.now() - startedMs) / 1000)} s`);
+  }, PROGRESS_MS);
+  await work.finally(() => clearInterval(timer));
 }
 
 function layOut({ folder, limits, command }: BoxSpec, { links, locales }: SystemLayout) {

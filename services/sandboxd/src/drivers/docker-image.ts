@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { Settings } from '../settings.ts';
 import { fingerprint, IMAGE_FOLDER } from './programs.ts';
 
-const SOURCES = ['Dockerfile', 'packages.txt', 'etc/passwd', 'etc/group'];
+const SOURCES = ['Dockerfile', 'packages.txt', 'browser-mcp', 'etc/passwd', 'etc/group'];
 const PROGRESS_MS = 3000;
 
 const progressLine = z

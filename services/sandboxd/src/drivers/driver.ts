@@ -7,6 +7,8 @@ export const SANDBOX_UID = 1000;
 export type BoxSpec = {
   /** The kept folder to put at /workspace. With null, an empty one of `limits.diskBytes`. */
   folder: string | null;
+  /** It needs a browser. A driver whose image always has one can ignore this. */
+  browser?: boolean;
   /** Runs as process 1, with the programs' own PATH and nothing of sandboxd's environment. */
   command: string[];
   limits: Limits;
@@ -33,6 +35,8 @@ export interface Driver {
   readonly hasCgroup: boolean;
   /** Gets the programs, if this is their first use. */
   prepare(onProgress: (message: string) => void): Promise<void>;
+  /** The same for a browser, where the programs do not include one. */
+  prepareBrowser?(onProgress: (message: string) => void): Promise<void>;
   start(spec: BoxSpec): Promise<Box>;
   /** No box is using it. Safe to repeat. */
   removeFolder(folder: string): Promise<void>;

@@ -98,9 +98,10 @@ export class Pool {
     try {
       if (slot.starting) return await slot.starting;
       const driver = await this.drivers.prepared(onProgress);
+      if (slot.ref.browser) await driver.prepareBrowser?.(onProgress);
       if (!this.#holds(slot)) throw new Error('it was closed');
       const { limits, proxy } = slot;
-      slot.starting ??= Sandbox.start(driver, slot.ref.folder, { limits, proxy, log: this.log });
+      slot.starting ??= Sandbox.start(driver, slot.ref, { limits, proxy, log: this.log });
       const sandbox = await slot.starting;
       void sandbox.ended.then(() => this.#retire(slot));
       return sandbox;

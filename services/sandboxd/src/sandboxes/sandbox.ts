@@ -1,3 +1,4 @@
+import type { SandboxRef } from '#libs/contracts';
 import type { Log } from '#libs/runtime';
 import type { Box, Driver } from '../drivers/driver.ts';
 import type { EgressProxy } from '../egress/egress-proxy.ts';
@@ -32,8 +33,17 @@ export class Sandbox {
     this.ended = this.#listen();
   }
 
-  static async start(driver: Driver, folder: string | null, parts: Parts): Promise<Sandbox> {
-    const box = await driver.start({ folder, limits: parts.limits, command: SUPERVISOR_COMMAND });
+  static async start(
+    driver: Driver,
+    { folder, browser }: SandboxRef,
+    parts: Parts,
+  ): Promise<Sandbox> {
+    const box = await driver.start({
+      folder,
+      browser,
+      limits: parts.limits,
+      command: SUPERVISOR_COMMAND,
+    });
     const sandbox = new Sandbox(box, parts);
     box.input.write(bootLine(parts.limits, driver.hasCgroup));
     const timer = setTimeout(() => sandbox.#ready.resolve(false), START_TIMEOUT_MS);

@@ -1,21 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { type Actor, actor as actorSchema } from '#libs/contracts';
-import { type ChangeLog, Outbox, Postgres, Writes } from '#libs/storage';
-import { Db, type Tx } from '../db.ts';
+import { actor as actorSchema } from '#libs/contracts';
+import type { ChangeLog } from '#libs/storage';
+import type { Tx } from '../db.ts';
 import type { Approval, ApprovalStatus } from '../generated/client.ts';
+import { ToolWrites } from '../writes.ts';
 
 const SWEEP_SIZE = 500;
 
 @Injectable()
-export class ApprovalWrites extends Writes<Tx> {
-  constructor(
-    private readonly db: Db,
-    postgres: Postgres,
-    outbox: Outbox,
-  ) {
-    super(db, postgres, outbox);
-  }
-
+export class ApprovalWrites extends ToolWrites {
   async expireLapsed(): Promise<void> {
     const where = { status: 'PENDING', expiresAt: { lte: new Date() } } as const;
     const lapsed = await this.db.approval.findMany({ where, take: SWEEP_SIZE });
@@ -27,10 +20,6 @@ export class ApprovalWrites extends Writes<Tx> {
     return this.runAs(actorSchema.parse(approval.actor), (tx, log) =>
       changeStatus(tx, log, approval, 'EXPIRED'),
     );
-  }
-
-  protected async admit(_: Tx, actor: Actor): Promise<Actor> {
-    return actor;
   }
 }
 

@@ -1,0 +1,1 @@
+export type { Skill, SkillVersion } from '#libs/contracts';

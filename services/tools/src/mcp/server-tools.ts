@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { callMcpTool, clip, type McpCall, parseInput } from '#libs/contracts';
+import type { Tool } from '../registry/registry.ts';
+import type { StoredTool } from './catalogue.ts';
+
+const SHOWN_LENGTH = 2000;
+const object = z.record(z.string(), z.unknown(), 'Must be an object');
+
+/** A server's tool as the registry offers it. `stillAsks` reads the admin's present choice. */
+export function registryTool(server: string, tool: StoredTool, stillAsks: () => Promise<boolean>) {
+  const { name, toolName, description, inputSchema } = tool;
+  const argumentsOf = (input: unknown) => callMcpTool.input.parse(input).arguments;
+  return {
+    name: toolName,
+    description,
+    inputSchema,
+    operation: callMcpTool,
+    effect: 'WRITE',
+    repeatable: false,
+    accept: (given): McpCall => ({ server, tool: name, arguments: realArguments(tool, given) }),
+    outside: () => true,
+    reaches: (input) => urlsIn(argumentsOf(input)),
+    approval: {
+      describe: async (input) =>
+        (await stillAsks()) ? ask(server, name, argumentsOf(input)) : null,
+    },
+  } satisfies Tool;
+}
+
+/** Many models send null for each optional field that they leave alone. */
+function realArguments({ inputSchema, fields }: StoredTool, given: unknown) {
+  const required = z.array(z.string()).catch([]).parse(inputSchema.required);
+  return Object.fromEntries(
+    Object.entries(parseInput(object, given))
+      .filter(([name, value]) => value !== null || required.includes(name))
+      .map(([name, value]) => [fields.find(([, as]) => as === name)?.[0] ?? name, value]),
+  );
+}
+
+/** A server may fetch an address that it is given, so each counts as a destination. */
+function urlsIn(value: unknown): string[] {
+  if (typeof value === 'string') return /^\s*https?:\S+\s*$/i.test(value) ? [value.trim()] : [];
+  return typeof value === 'object' && value ? Object.values(value).flatMap(urlsIn) : [];
+}
+
+function ask(server: string, tool: string, given: Record<string, unknown>): string {
+  const lines = Object.entries(given).map(([name, value]) => {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    return `${name}: ${clip(text, SHOWN_LENGTH)}${text.length > SHOWN_LENGTH ? '…' : ''}`;
+  });
+  return [`Call ${tool} on the MCP server "${server}"`, ...lines].join('\n');
+}
