@@ -1,9 +1,13 @@
 import { updateNote } from '#libs/contracts';
 import { startFakeModel } from '#libs/fake-model';
+import { Chores, createLog } from '#libs/runtime';
 import { eventually } from '#libs/testing';
-import { hasSoundHnsw } from '../../services/memory/src/search/vectors/vector-store.ts';
+import {
+  hasSoundHnsw,
+  VectorStore,
+} from '../../services/memory/src/search/vectors/vector-store.ts';
 import { expectCode } from '../boards/board.ts';
-import { addNote, find, indexed, startSearch } from './searching.ts';
+import { addNote, find, importChats, indexed, startSearch } from './searching.ts';
 
 let stack;
 const fakes = [];
@@ -149,6 +153,27 @@ it('lets only an admin set a model that answers, and keeps its key and address f
     model: 'small',
     baseUrl: null,
   });
+});
+
+it("finds the nearest through a team's own HNSW index, and drops it with the model", async () => {
+  const owner = await stack.newTeam();
+  const member = await stack.invite(owner);
+  await use(owner, await startEmbedder(), 'small');
+  const messages = Array.from({ length: 60 }, (_, at) => ({ role: 'user', text: `car part${at}` }));
+  await importChats(owner, [{ title: 'Parts', messages }]);
+  await addNote(member, 'Far', 'bicycle');
+  await embedded(owner, 62);
+  const [{ space }] = await stack.sql('SELECT space FROM memory.search_teams WHERE team_id = $1', [
+    owner.teamId,
+  ]);
+  await new VectorStore(null, new Chores(createLog('test', 'error')), stack.env).index({ space, dimensions: 384 });
+  expect(await best(owner, 'automobile')).toBe('Parts');
+  expect(await best(member, 'automobile')).toBe('Far');
+
+  const indexes = () => stack.sql(`SELECT FROM pg_indexes WHERE indexdef LIKE '%hnsw%'`);
+  expect(await indexes()).toHaveLength(1);
+  await owner.query('mutation { removeEmbeddingModel }');
+  await eventually(async () => expect(await indexes()).toEqual([]));
 });
 
 it('trusts HNSW from pgvector 0.8.4 on', () => {

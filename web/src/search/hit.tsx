@@ -7,6 +7,7 @@ import { iconOf } from '../items/kinds.ts';
 import { t } from './strings.ts';
 
 const MARK_REACH = 60;
+const LEAD_SHOWN = 24;
 const SENTENCE_END = /[.!?;。！？；…]/;
 
 /** The hit's link, with a fragment that says which words to mark there. */
@@ -21,10 +22,15 @@ export function hrefOf({ link, passage, marks }: HitFragment): string {
   return `${link}#${new URLSearchParams({ mark: `${before}${word}${after}`, word }).toString()}`;
 }
 
+/** Starts shortly before the first mark, since a row shows only a line or two. */
 function MarkedPassage({ passage, marks }: HitFragment) {
+  const first = marks[0]?.start ?? 0;
+  const lead = Array.from(passage.slice(0, first));
+  const kept = lead.slice(-LEAD_SHOWN).join('');
   return [
+    lead.length > 2 * LEAD_SHOWN ? `…${kept.replace(/^\w* /, '')}` : lead.join(''),
     ...marks.flatMap(({ start, end }, at) => [
-      passage.slice(marks[at - 1]?.end ?? 0, start),
+      passage.slice(marks[at - 1]?.end ?? first, start),
       <mark key={start} className="rounded-sm bg-warning-wash font-medium text-ink">
         {passage.slice(start, end)}
       </mark>,

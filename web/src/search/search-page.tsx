@@ -55,7 +55,7 @@ function Filters() {
           if (key === 'ArrowDown' || key === 'Enter')
             document.querySelector<HTMLElement>('[data-row]')?.focus();
         }}
-        className="h-8 min-w-0 flex-1 basis-64 text-base outline-none"
+        className="h-8 min-w-0 flex-1 basis-full text-base outline-none @xl:basis-0 [&::-webkit-search-cancel-button]:hidden"
       />
       <Select
         quiet

@@ -6,6 +6,7 @@ import { type Circumstances, kindOf, lengthNorm, saturated, substanceOf } from '
 
 /** A seed's surroundings are its stretch of this many positions, and the stretch on each side. */
 const STRETCH = 16;
+const STRETCH_BITS = Math.log2(STRETCH) | 0;
 const SIEVE_SIZE = 2 ** 16;
 /** A longer silence ends a sitting. */
 const PAUSE_MINUTES = 180;
@@ -63,7 +64,7 @@ function gather(views: View[], matches: Matches, seeds: Scored[]): Neighbour[] {
   // Most passages are ruled out by one look here, which is far quicker than the set.
   const sieve = new Uint8Array(SIEVE_SIZE);
   for (const { view, ordinal } of seeds) {
-    const stretch = Math.floor((view.facts.positions[ordinal] ?? 0) / STRETCH);
+    const stretch = (view.facts.positions[ordinal] ?? 0) >> STRETCH_BITS;
     for (const step of [-1, 0, 1]) {
       const key = stretchKey(view.facts.threads[ordinal] ?? 0, stretch + step);
       wanted.add(key);
@@ -72,29 +73,34 @@ function gather(views: View[], matches: Matches, seeds: Scored[]): Neighbour[] {
   }
   const slots = new Int32Array(Math.max(...views.map((view) => view.facts.count)));
   return views.flatMap((view, index) => {
-    const { count, threads, positions, places } = view.facts;
-    const found: Neighbour[] = [];
-    for (let ordinal = 0; ordinal < count; ordinal++) {
-      const key = stretchKey(threads[ordinal] ?? 0, ((positions[ordinal] ?? 0) / STRETCH) | 0);
-      if (!sieve[key & (SIEVE_SIZE - 1)] || !wanted.has(key)) continue;
-      if (view.usualLengths[places[ordinal] ?? 0])
-        slots[ordinal] = found.push(neighbourAt(view, ordinal));
-    }
+    const found = sift(view, sieve, wanted);
+    for (const [at, { ordinal }] of found.entries()) slots[ordinal] = at + 1;
     if (found.length > 0) addCounts(found, slots, matches, index);
     for (const { ordinal } of found) slots[ordinal] = 0;
     return found;
   });
 }
 
+function sift(view: View, sieve: Uint8Array, wanted: Set<number>): Neighbour[] {
+  const { count, threads, positions, places } = view.facts;
+  const found: Neighbour[] = [];
+  for (let ordinal = 0; ordinal < count; ordinal++) {
+    const key = stretchKey(threads[ordinal] ?? 0, (positions[ordinal] ?? 0) >> STRETCH_BITS);
+    if (sieve[key & (SIEVE_SIZE - 1)] === 0 || !wanted.has(key)) continue;
+    if (view.usualLengths[places[ordinal] ?? 0]) found.push(neighbourAt(view, ordinal));
+  }
+  return found;
+}
+
 function neighbourAt(view: View, ordinal: number): Neighbour {
-  const { threads, positions, minutes } = view.facts;
+  const { threads, positions, minutes, lengths, places } = view.facts;
   return {
     view,
     ordinal,
     thread: threads[ordinal] ?? 0,
     position: positions[ordinal] ?? 0,
     minute: minutes[ordinal] ?? 0,
-    norm: lengthNorm(view, ordinal),
+    norm: lengthNorm(lengths[ordinal] ?? 0, view.usualLengths[places[ordinal] ?? 0] ?? 1),
     isHit: false,
     isNamed: false,
     counts: null,

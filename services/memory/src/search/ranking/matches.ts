@@ -1,4 +1,4 @@
-import { eachList, eachPosting } from '../segments/postings.ts';
+import { eachList, Unpacker } from '../segments/postings.ts';
 import type { BlockRef, SegmentReader } from '../segments/segment-reader.ts';
 import { SPEAKER_MARK } from '../segments/segment.ts';
 import { type Clause, isKin } from '../text/query.ts';
@@ -75,6 +75,7 @@ function blockOf(firstTerms: string[], term: string): number {
 class Tally {
   private readonly sums: Float32Array;
   private readonly touched: Int32Array;
+  private readonly unpacker: Unpacker;
   private size = 0;
   private holders = 0;
 
@@ -84,6 +85,7 @@ class Tally {
   ) {
     this.sums = new Float32Array(capacity);
     this.touched = new Int32Array(capacity);
+    this.unpacker = new Unpacker(capacity);
   }
 
   /** Says whether the filter admitted any. */
@@ -93,28 +95,37 @@ class Tally {
     share: number,
   ): boolean {
     const { sums, touched, sinceMinute } = this;
+    const { ordinals, counts } = this.unpacker;
+    const length = this.unpacker.unpack(list);
+    const isDated = sinceMinute > -Infinity;
+    let { size } = this;
     let isAdmitted = false;
-    eachPosting(list, (ordinal, count) => {
-      if (!usualLengths[places[ordinal] ?? 0]) return;
-      if (sinceMinute > -Infinity && (minutes[ordinal] ?? 0) < sinceMinute) return;
+    for (let at = 0; at < length; at++) {
+      const ordinal = ordinals[at] ?? 0;
+      if (usualLengths[places[ordinal] ?? 0] === 0) continue;
+      if (isDated && (minutes[ordinal] ?? 0) < sinceMinute) continue;
       const sum = sums[ordinal] ?? 0;
-      if (sum === 0) touched[this.size++] = ordinal;
-      sums[ordinal] = sum + share * count;
+      if (sum === 0) touched[size++] = ordinal;
+      sums[ordinal] = sum + share * (counts[at] ?? 0);
       isAdmitted = true;
-    });
+    }
+    this.size = size;
     return isAdmitted;
   }
 
   drain(): List {
-    const ordinals = this.touched.slice(0, this.size);
-    const counts = new Float32Array(this.size);
-    for (let at = 0; at < counts.length; at++) {
+    const { sums, size } = this;
+    const ordinals = this.touched.slice(0, size);
+    const counts = new Float32Array(size);
+    let holders = 0;
+    for (let at = 0; at < size; at++) {
       const ordinal = ordinals[at] ?? 0;
-      const sum = this.sums[ordinal] ?? 0;
+      const sum = sums[ordinal] ?? 0;
       counts[at] = sum;
-      this.holders += Math.min(sum, 1);
-      this.sums[ordinal] = 0;
+      holders += sum < 1 ? sum : 1;
+      sums[ordinal] = 0;
     }
+    this.holders += holders;
     this.size = 0;
     return { ordinals, counts };
   }

@@ -15,9 +15,8 @@ const TRAIT_FACTORS = { tellsTime: 1.2, endsAsking: 0.8 };
 const SUBSTANCE_POWER = 0.1;
 
 /** What a word's count in a passage is divided by. */
-export function lengthNorm({ facts, usualLengths }: View, ordinal: number): number {
-  const usual = usualLengths[facts.places[ordinal] ?? 0] ?? 1;
-  return 1 - LENGTH_PULL + (LENGTH_PULL * (facts.lengths[ordinal] ?? 0)) / usual;
+export function lengthNorm(length: number, usualLength: number): number {
+  return 1 - LENGTH_PULL + (LENGTH_PULL * length) / usualLength;
 }
 
 export function saturated(count: number): number {
@@ -38,6 +37,12 @@ export class Circumstances {
     const near = this.period ? this.nearnessOf(this.period, view, ordinal) : 0;
     const dated = (score + NAMED_DATE.bonus * near) * (1 + NAMED_DATE.gain * near);
     return isNamed ? (dated + NAMED_SPEAKER.bonus) * NAMED_SPEAKER.factor : dated;
+  }
+
+  /** No passage whose words score this or less can be weighed above `score`. */
+  hopelessUpTo(score: number, isNamed: boolean): number {
+    const dated = isNamed ? score / NAMED_SPEAKER.factor - NAMED_SPEAKER.bonus : score;
+    return this.period ? dated / (1 + NAMED_DATE.gain) - NAMED_DATE.bonus : dated;
   }
 
   /** The day on which a note was last saved says little of what it is about. */

@@ -1,5 +1,5 @@
 import { Pacer } from './pacer.ts';
-import { BlockWriter, eachList, eachPosting, type StoredBlock } from './postings.ts';
+import { BlockWriter, eachList, type StoredBlock, Unpacker } from './postings.ts';
 import { Facts, type NewSegment, PlaceList } from './segment.ts';
 
 const MAX_MERGED_BYTES = 16 * 2 ** 20;
@@ -31,6 +31,7 @@ export async function mergeSegments(olds: OldSegment[]): Promise<NewSegment> {
   const facts = new Facts(olds.reduce((sum, old) => sum + old.facts.count - old.dead.size, 0));
   const [places, pacer] = [new PlaceList(), new Pacer()];
   const lists = new Map<string, { list: Uint8Array; ordinals: Int32Array }[]>();
+  const unpacker = new Unpacker(Math.max(0, ...olds.map((old) => old.facts.count)));
   let next = 0;
   for (const old of olds) {
     const ordinals = old.facts.numbers.map((number, from) => {
@@ -49,20 +50,22 @@ export async function mergeSegments(olds: OldSegment[]): Promise<NewSegment> {
       if (pacer.isDue) await pacer.pause();
     }
   }
-  return { places: places.places, facts, blocks: await joinLists(lists, pacer) };
+  return { places: places.places, facts, blocks: await joinLists(lists, unpacker, pacer) };
 }
 
 async function joinLists(
   lists: Map<string, { list: Uint8Array; ordinals: Int32Array }[]>,
+  unpacker: Unpacker,
   pacer: Pacer,
 ): Promise<StoredBlock[]> {
   const writer = new BlockWriter();
   for (const term of [...lists.keys()].toSorted()) {
     for (const { list, ordinals } of lists.get(term) ?? []) {
-      eachPosting(list, (old, count) => {
-        const ordinal = ordinals[old] ?? -1;
-        if (ordinal >= 0) writer.addPosting(ordinal, count);
-      });
+      const size = unpacker.unpack(list);
+      for (let at = 0; at < size; at++) {
+        const ordinal = ordinals[unpacker.ordinals[at] ?? 0] ?? -1;
+        if (ordinal >= 0) writer.addPosting(ordinal, unpacker.counts[at] ?? 1);
+      }
     }
     writer.endTerm(term);
     if (pacer.isDue) await pacer.pause();

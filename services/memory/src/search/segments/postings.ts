@@ -1,5 +1,7 @@
 /** A block is read whole, so it is small. A longer posting list gets a block to itself. */
 const BLOCK_BYTES = 2000;
+/** It fits in one byte, and a higher count would not change a score. */
+const MAX_COUNT = 127;
 
 /** `terms` are in order, with spaces between. Each has a length and then its list in `postings`. */
 export type StoredBlock = { terms: string; postings: Buffer };
@@ -61,7 +63,7 @@ export class BlockWriter {
   /** Most counts are 1, which takes only the lowest bit of the gap. */
   addPosting(ordinal: number, count: number): void {
     this.list.add(2 * (ordinal - this.previous) + (count > 1 ? 1 : 0));
-    if (count > 1) this.list.add(count);
+    if (count > 1) this.list.add(Math.min(count, MAX_COUNT));
     this.previous = ordinal;
   }
 
@@ -100,11 +102,31 @@ export function eachList(
   }
 }
 
-export function eachPosting(list: Uint8Array, hear: (ordinal: number, count: number) => void) {
-  const reader = new ByteReader(list);
-  for (let ordinal = 0; reader.at < list.length;) {
-    const gap = reader.next();
-    ordinal += gap >>> 1;
-    hear(ordinal, gap & 1 ? reader.next() : 1);
+/** Unpacks one posting list at a time, into arrays that it uses again. */
+export class Unpacker {
+  readonly ordinals: Int32Array;
+  readonly counts: Int32Array;
+
+  /** `capacity` is the number of passages in the largest segment. */
+  constructor(capacity: number) {
+    this.ordinals = new Int32Array(capacity);
+    this.counts = new Int32Array(capacity);
+  }
+
+  /** Gives the number of postings. */
+  unpack(list: Uint8Array): number {
+    const { ordinals, counts } = this;
+    const { length } = list;
+    let size = 0;
+    let ordinal = 0;
+    // The innermost loop of a search, so the gap is read in place.
+    for (let at = 0; at < length; size++) {
+      let byte = list[at++] ?? 0;
+      let gap = byte & 127;
+      for (let shift = 7; byte > 127; shift += 7) gap |= ((byte = list[at++] ?? 0) & 127) << shift;
+      ordinals[size] = ordinal += gap >>> 1;
+      counts[size] = gap & 1 ? (list[at++] ?? 0) : 1;
+    }
+    return size;
   }
 }
