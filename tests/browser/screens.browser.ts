@@ -33,6 +33,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
       '/settings/members': OWNER.email,
       '/settings/models': 'Quick work',
       '/settings/outside': 'Speech to text',
+      '/settings/sandbox': 'Allowed hosts',
       '/settings/usage': 'By agent',
       '/design': 'Colours',
       '/nowhere': 'Nothing to see here',

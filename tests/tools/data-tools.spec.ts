@@ -72,7 +72,7 @@ it("keeps a group's charts to the group, with their labels, until the run is und
   const picture = await (await inside.fetch(`/files/${png}`)).arrayBuffer();
   expect(await sharp(Buffer.from(picture)).metadata()).toMatchObject({
     format: 'png',
-    width: 1920,
+    width: 1600,
   });
   expect(await open(inside, svg)).toMatch(/>电子产品<.*@font-face/s);
   expect(await open(outside, svg)).toBe(404);

@@ -53,6 +53,7 @@ describe('a table as people save it', () => {
     ['under a title', `Sales report,,,\nExported:,2027-03-01,,\n,,,\n${CLEAN}`],
     ['above a total', `${CLEAN},,,\n合计,,,1281.25\nSource: the shop\n`],
     ['off the corner', CLEAN.replaceAll(/^(?=.)/gm, ',').replaceAll('\n', ',,\n')],
+    ['with a row of units', CLEAN.replace('007', ',-,,(元)\n007')],
     ['with spaces', CLEAN.replaceAll(',', ' , ')],
     ['with its header repeated', CLEAN.replace('012', 'id,日期,类别,金额\n012')],
     [

@@ -23,7 +23,7 @@ function SavedFile({ id }: { id: string }) {
   const src = `/files/${id}?version=${file.versionCount}`;
   const page = { to: '/file/$fileId', params: { fileId: id } } as const;
   return (
-    <figure className="my-1.5 w-full max-w-md overflow-hidden rounded-lg border bg-raised">
+    <figure className="my-1.5 w-full max-w-lg overflow-hidden rounded-lg border bg-raised">
       {PICTURE.test(mediaType) && (
         <Link {...page} tabIndex={-1} className="block border-b bg-sunken">
           <img src={src} alt={name} className="aspect-video w-full object-contain" />

@@ -1,8 +1,8 @@
 import type { BarSeriesOption, EChartsOption, PieSeriesOption, SeriesOption } from 'echarts';
 import { type Cell, type ChartKind, quoted, Refusal, type Table } from '../tables/table.ts';
 
-export const WIDTH = 960;
-export const HEIGHT = 540;
+export const WIDTH = 800;
+export const HEIGHT = 450;
 const COLOURS = [
   '#4f63d2',
   '#e8873a',
@@ -18,7 +18,7 @@ const MAX_ROWS = { bar: 200, pie: 30, line: 10_000, scatter: 10_000 };
 const MAX_SERIES = 16;
 const MAX_LABELLED_BARS = 20;
 /** Roughly how many Latin letters fit side by side under the axis. */
-const AXIS_LETTERS = 110;
+const AXIS_LETTERS = 95;
 
 type Series = { name: string; values: (number | null)[] };
 
@@ -139,8 +139,8 @@ function plot(
   }
   const longest = Math.max(...labels.map((label) => Buffer.byteLength(label)));
   const isCrowded = kind === 'bar' && (longest + 1) * labels.length > AXIS_LETTERS;
-  const liesDown = isCrowded && labels.length <= 25;
-  const everyLabel = kind === 'bar' && labels.length <= 50;
+  const liesDown = isCrowded && labels.length <= 20;
+  const everyLabel = kind === 'bar' && labels.length <= 40;
   const categories = {
     type: 'category',
     data: labels,

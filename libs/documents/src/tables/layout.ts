@@ -74,7 +74,7 @@ function isUnits(row: string[] = [], below: string[] = []): boolean {
   const units = row.filter(
     (cell, index) => UNIT.test(cell.trim()) && FIGURE.test(below[index] ?? ''),
   );
-  return units.length > 0 && units.length === filled(row).length;
+  return units.length > 0 && units.length === filled(row).filter((cell) => cell !== '-').length;
 }
 
 /** Each is on one line and unlike the others. One with no name is called by its place. */
