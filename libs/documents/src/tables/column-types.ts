@@ -9,6 +9,7 @@ import {
   FLOAT,
   INTEGER,
   ISO_DATE,
+  ISO_DAY,
   isoTimestampOf,
   NOT_A_NUMBER,
   timestampOf,
@@ -30,6 +31,9 @@ export type Reading = { sql: string; habit?: Habit };
 /** Two readings mean that the column alone cannot say which is right, as `example` shows. */
 export type Readings = { readings: Reading[]; example?: string; textBecause?: string };
 
+/** For a column that fits the type, so that only its marks for a missing value fail. */
+const cast = ({ text }: Column, type: string) => `try_cast(${text} AS ${type})`;
+
 /** How a column can be read, judged by every one of its values. */
 export async function readingsOf(column: Column): Promise<Readings> {
   const asSaved = await readingsAsIs(column);
@@ -50,7 +54,7 @@ export async function readingsOf(column: Column): Promise<Readings> {
 async function readingsAsIs(column: Column): Promise<Readings> {
   const asText = { readings: [{ sql: column.text }] };
   if (!(await column.has('true'))) return asText;
-  if (await column.fits(INTEGER)) return { readings: [{ sql: `${column.value}::BIGINT` }] };
+  if (await column.fits(INTEGER)) return { readings: [{ sql: cast(column, 'BIGINT') }] };
   if (await column.fits(BOOLEAN)) return { readings: [{ sql: `${column.value}::BOOLEAN` }] };
   const typed = (await asNumbers(column)) ?? (await asDates(column));
   return typed ?? { ...asText, textBecause: await strayAmongFigures(column) };
@@ -68,7 +72,7 @@ async function asNumbers(column: Column): Promise<Readings | undefined> {
 }
 
 async function withPoint(column: Column): Promise<Reading | undefined> {
-  if (await column.fits(CENTS)) return { sql: `${column.value}::${MONEY}`, habit: 'point' };
+  if (await column.fits(CENTS)) return { sql: cast(column, MONEY), habit: 'point' };
   const isPlain = await column.fits(FLOAT, matches(column.text, NOT_A_NUMBER));
   return isPlain ? { sql: `${column.value}::DOUBLE`, habit: 'point' } : dressed(column, '.');
 }
@@ -95,6 +99,9 @@ async function currencyClash(column: Column): Promise<string | undefined> {
 async function asDates(column: Column): Promise<Readings | undefined> {
   const { text, value } = column;
   if (column.misfit(ANY_DATE) !== undefined) return undefined;
+  if (await column.fits(ISO_DAY, `${cast(column, 'DATE')} IS NULL`)) {
+    return { readings: [{ sql: cast(column, 'DATE') }] };
+  }
   const type = (await column.has(`contains(${text}, ':')`)) ? 'TIMESTAMP' : 'DATE';
   if (await column.fits(ISO_DATE, `${isoTimestampOf(text)} IS NULL`)) {
     return { readings: [{ sql: `${isoTimestampOf(value)}::${type}` }] };

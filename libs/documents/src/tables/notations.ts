@@ -59,7 +59,8 @@ export function undressed(value: string, mark: DecimalMark): string {
 }
 
 const ZONED_TIME = String.raw`([ T]\d\d?:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d(:?\d\d)?)?)?`;
-export const ISO_DATE = String.raw`\d{4}-\d\d-\d\d${ZONED_TIME}`;
+export const ISO_DAY = String.raw`\d{4}-\d\d-\d\d`;
+export const ISO_DATE = ISO_DAY + ZONED_TIME;
 export const ANY_DATE = String.raw`${ISO_DATE}|(${[
   String.raw`\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d? ?日?`,
   String.raw`\d\d?[-/]\d\d?[-/](\d\d){1,2}|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d`,

@@ -1,9 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import {
   type DuckDBValueConverter,
   DuckDBDecimalValue,
   DuckDBInstance,
+  DuckDBIntervalValue,
   type Json,
   JsonDuckDBValueConverter,
 } from '@duckdb/node-api';
@@ -74,6 +75,8 @@ async function convert(path: string, bytes: Buffer): Promise<Buffer> {
   const text = decode(bytes);
   if (text === null) throw new Refusal('The file is not text.');
   const utf8 = Buffer.from(text.replaceAll('\0', ''));
+  // Writing over a file makes some file systems flush it to disk.
+  await rm(path);
   await writeFile(path, utf8);
   return utf8;
 }
@@ -130,6 +133,7 @@ async function answer(db: Db, { sql, maxRows, maxLength }: Query) {
 const toJson: DuckDBValueConverter<Json> = (value, type, converter) => {
   if (typeof value === 'bigint')
     return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (value instanceof DuckDBIntervalValue) return value.toString();
   if (value instanceof DuckDBDecimalValue) return Number(value.toString());
   if (typeof value === 'number' && Number.isFinite(value)) return Number(numberText(value));
   return JsonDuckDBValueConverter(value, type, converter);

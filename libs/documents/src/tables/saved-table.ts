@@ -30,9 +30,11 @@ export async function loadDelimited(target: Target, path: string, utf8: Buffer) 
   const delimiter = eachCsvRow(sample, (cells) => head.push(cells), loneColumnMark(sample));
   const layout = layoutOf(head.slice(0, LAYOUT_ROWS));
   const start = layout.header ? startOfRow(utf8, head, layout.firstRow - 1) : undefined;
-  if (start) writeFileSync(path, utf8.subarray(start));
+  const fromHeader = start ? `${path}.body` : path;
+  if (start) writeFileSync(fromHeader, utf8.subarray(start));
   const read =
-    start !== undefined && (await readCsv(target, path, layout, delimiter).catch(() => false));
+    start !== undefined &&
+    (await readCsv(target, fromHeader, layout, delimiter).catch(() => false));
   if (!read) {
     const eachRow: EachRow = (take) => eachCsvRow(new TextDecoder().decode(utf8), take, delimiter);
     await rewriteAndRead(target, layout, eachRow);
@@ -81,7 +83,7 @@ async function readCsv({ db, name }: Target, path: string, { width }: Layout, de
   const columns = places(width);
   await db.run(`CREATE TABLE ${name} AS SELECT ${columns.map((c) => `${trimmed(c)} AS ${c}`).join()}
     FROM read_csv(${literal(path)}, auto_detect = false, header = true, strict_mode = true,
-      delim = ${literal(delimiter)}, quote = '"', escape = '"', max_line_size = 16000000,
+      delim = ${literal(delimiter)}, quote = '"', escape = '"',
       columns = {${columns.map((c) => `${c}: 'VARCHAR'`).join()}})`);
   return true;
 }
