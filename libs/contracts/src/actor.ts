@@ -6,6 +6,10 @@ import { id } from './fields.ts';
 export const role = z.enum(['OWNER', 'ADMIN', 'MEMBER', 'VIEWER']);
 export type Role = z.infer<typeof role>;
 
+/** The chat platforms that a person can ask from. */
+export const platform = z.enum(['feishu', 'qq', 'wechat', 'wecom', 'slack', 'telegram']);
+export type Platform = z.infer<typeof platform>;
+
 /** Everyone who will read what a call returns. It gets only what all of them may read. */
 export const audience = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('people'), userIds: z.array(id) }),
@@ -19,7 +23,7 @@ export const actor = z.object({
   userId: id,
   /** As of this request or the start of this run. Workspace reads the present one itself. */
   role,
-  channel: z.enum(['web', 'api']),
+  channel: z.enum(['web', 'api', ...platform.options]),
   /** The token that was presented. Absent in a run. */
   tokenId: id.optional(),
   /** Set when an agent acts for the person, in a run or with an agent's token. */

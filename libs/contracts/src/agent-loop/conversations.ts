@@ -92,8 +92,8 @@ export type Message = z.infer<typeof message>;
 
 export const itemRefs = z.array(z.object({ type: z.string().regex(/^[A-Z]{1,20}$/), id })).max(100);
 
-const messageText = text(100_000);
-const sentMessage = z.object({ conversation, message, run });
+export const messageText = text(100_000);
+export const sentMessage = z.object({ conversation, message, run });
 export type SentMessage = z.infer<typeof sentMessage>;
 
 /** The messages of the branch on show. */

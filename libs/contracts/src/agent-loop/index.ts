@@ -1,5 +1,6 @@
 export * from './agents.ts';
 export * from './budgets.ts';
+export * from './chats.ts';
 export * from './conversations.ts';
 export * from './learning.ts';
 export * from './run-events.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { channel } from '../channel.ts';
+import { channel, topic } from '../channel.ts';
 import { byIds, id, instant, nothing } from '../fields.ts';
 import { operation } from '../operation.ts';
 import { page, pageInput } from '../pages.ts';
@@ -42,6 +42,25 @@ export const listInbox = operation({
   subject: 'workspace.inbox.list',
   input: z.object({ kinds: z.array(notificationKind).nullish(), ...pageInput }),
   output: page(notification).extend({ unreadCount: z.int() }),
+});
+
+/**
+ * A reminder, or a scheduled run's result or failure, has reached a person's inbox. It may come
+ * twice. The key is the team's id.
+ */
+export const noticePosted = topic({
+  subject: 'notices',
+  stream: 'NOTICES',
+  kind: 'log',
+  maxAgeDays: 7,
+  message: z.object({ teamId: id, userId: id, notificationId: id }),
+});
+
+/** Those of the caller's that they may still see. A result's answer is read from its run. */
+export const getNotifications = operation({
+  subject: 'workspace.inbox.get',
+  input: byIds,
+  output: z.array(notification),
 });
 
 /** With no `ids`, changes all of the caller's. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { actor, role } from '../actor.ts';
+import { actor, platform, role } from '../actor.ts';
 import { channel } from '../channel.ts';
 import { byId, byIds, id, instant, line, nothing } from '../fields.ts';
 import { anonymousOperation, operation } from '../operation.ts';
@@ -183,4 +183,18 @@ export const acceptInvite = anonymousOperation({
   subject: 'workspace.invite.accept',
   input: z.object({ token: secret, name: z.string(), password, clientAddress }),
   output: session,
+});
+
+/** How a linked person acts from a chat platform, as of now. Null once they have left the team. */
+export const findChatActor = anonymousOperation({
+  subject: 'workspace.member.chat-actor',
+  input: z.object({ teamId: id, userId: id, channel: platform }),
+  output: z
+    .object({
+      actor,
+      name: z.string(),
+      locale: z.string().nullable(),
+      timeZone: z.string().nullable(),
+    })
+    .nullable(),
 });

@@ -1,12 +1,21 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { inboxChanged } from '#libs/contracts';
+import { inboxChanged, noticePosted } from '#libs/contracts';
 import { Bus, Chores } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
 
 const ANNOUNCE_MS = 400;
 const KEPT_DAYS = 90;
+const BATCH_SIZE = 2000;
 
-/** Tells open pages of notifications once their transaction has committed, and drops old ones. */
+type Fresh = {
+  notificationId: string;
+  teamId: string;
+  userId: string;
+  dismissed: boolean;
+  posted: boolean;
+};
+
+/** Tells open pages and im-gateway of notifications once their transaction has committed, and drops old ones. */
 @Injectable()
 export class Announcer implements OnApplicationBootstrap {
   constructor(
@@ -25,14 +34,30 @@ export class Announcer implements OnApplicationBootstrap {
     );
   }
 
+  /** Marked last, so that a crash repeats a notice and never loses one. */
   private async announce(): Promise<void> {
-    const readers = await this.postgres.query<{ key: string }>(
-      `WITH told AS (
-         UPDATE workspace.notifications SET announced = true WHERE id IN (
-           SELECT id FROM workspace.notifications WHERE NOT announced FOR UPDATE SKIP LOCKED)
-         RETURNING team_id, user_id)
-       SELECT DISTINCT team_id || '.' || user_id AS key FROM told`,
+    const fresh = await this.postgres.query<Fresh>(
+      `SELECT id AS "notificationId", team_id AS "teamId", user_id AS "userId", dismissed,
+         NOT dismissed AND (kind = 'REMINDER' OR item_type IS NOT DISTINCT FROM 'SCHEDULE') AS posted
+       FROM workspace.notifications WHERE NOT announced ORDER BY id LIMIT ${BATCH_SIZE}`,
     );
-    for (const { key } of readers) this.bus.signal(inboxChanged, key, null);
+    if (fresh.length === 0) return;
+    await Promise.all(
+      fresh
+        .filter(({ posted }) => posted)
+        .map(({ teamId, userId, notificationId }) =>
+          this.bus.streams.publish(noticePosted, teamId, { teamId, userId, notificationId }),
+        ),
+    );
+    await this.postgres.query(
+      `UPDATE workspace.notifications SET announced = true WHERE id IN (
+         SELECT id FROM workspace.notifications
+         JOIN unnest($1::uuid[], $2::boolean[]) AS told(id, dismissed) USING (id, dismissed)
+         FOR UPDATE OF notifications SKIP LOCKED)`,
+      [fresh.map((each) => each.notificationId), fresh.map((each) => each.dismissed)],
+    );
+    for (const key of new Set(fresh.map(({ teamId, userId }) => `${teamId}.${userId}`))) {
+      this.bus.signal(inboxChanged, key, null);
+    }
   }
 }

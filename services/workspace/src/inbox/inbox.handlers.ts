@@ -1,5 +1,12 @@
 import { Controller } from '@nestjs/common';
-import { type Call, listChangesSince, listInbox, noteVisit, updateInbox } from '#libs/contracts';
+import {
+  type Call,
+  getNotifications,
+  listChangesSince,
+  listInbox,
+  noteVisit,
+  updateInbox,
+} from '#libs/contracts';
 import { Handle } from '#libs/runtime';
 import { InboxService } from './inbox.service.ts';
 import { VisitsService } from './visits.service.ts';
@@ -14,6 +21,11 @@ export class InboxHandlers {
   @Handle(listInbox)
   list(call: Call<typeof listInbox>) {
     return this.inbox.list(call);
+  }
+
+  @Handle(getNotifications)
+  get({ actor, input }: Call<typeof getNotifications>) {
+    return this.inbox.get(actor, input.ids);
   }
 
   @Handle(updateInbox)

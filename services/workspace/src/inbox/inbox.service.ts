@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
+  type Actor,
   type Call,
   id as idField,
   inboxChanged,
@@ -34,9 +35,7 @@ export class InboxService {
       orderBy: { id: 'desc' },
       take: INBOX_SIZE,
     });
-    const itemIds = latest.flatMap(({ itemId }) => itemId ?? []);
-    const seen = await this.kinds.locate(this.db, actor, itemIds);
-    const shown = latest.filter(({ itemId }) => !itemId || seen.get(itemId)?.inTrash === false);
+    const shown = await this.visible(actor, latest);
     const after = readCursor(input.after, idField);
     const rest = shown.filter(({ id }) => after === null || id < after);
     const { nodes, pageInfo } = toPage(rest, input.first, ({ id }) => id);
@@ -48,6 +47,15 @@ export class InboxService {
     return { nodes: rows.map(toNotification), pageInfo, totalCount: shown.length, unreadCount };
   }
 
+  async get(actor: Actor, ids: string[]) {
+    requirePerson(actor);
+    const { teamId, userId } = actor;
+    const rows = await this.db.notification.findMany({
+      where: { teamId, userId, id: { in: ids } },
+    });
+    return (await this.visible(actor, rows)).map(toNotification);
+  }
+
   async update({ actor, input }: Call<typeof updateInbox>): Promise<null> {
     requirePerson(actor);
     const { teamId, userId } = actor;
@@ -57,6 +65,12 @@ export class InboxService {
     });
     this.bus.signal(inboxChanged, `${teamId}.${userId}`, null);
     return null;
+  }
+
+  private async visible<Line extends Pick<Row, 'itemId'>>(actor: Actor, lines: Line[]) {
+    const itemIds = lines.flatMap(({ itemId }) => itemId ?? []);
+    const seen = await this.kinds.locate(this.db, actor, itemIds);
+    return lines.filter(({ itemId }) => !itemId || seen.get(itemId)?.inTrash === false);
   }
 }
 

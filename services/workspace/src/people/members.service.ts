@@ -5,6 +5,7 @@ import {
   type Actor,
   AppError,
   type Call,
+  type findChatActor,
   type checkMembers,
   hasRole,
   id,
@@ -48,6 +49,14 @@ export class MembersService {
     const user = { id: userId, name, email };
     const teams = places.map((place) => place.team);
     return { user, team: here.team, role: here.role, isOperator, teams, locale, timeZone };
+  }
+
+  async chatActor(asked: Call<typeof findChatActor>['input']) {
+    const where = membershipOf(asked);
+    const place = await this.db.membership.findUnique({ where, include: { user: true } });
+    if (!place) return null;
+    const { name, locale, timeZone } = place.user;
+    return { actor: { ...asked, role: place.role }, name, locale, timeZone };
   }
 
   async updateProfile({ actor, input }: Call<typeof updateProfile>): Promise<Viewer> {

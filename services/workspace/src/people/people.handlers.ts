@@ -5,6 +5,7 @@ import {
   type Call,
   changePassword,
   checkMembers,
+  findChatActor,
   createInvite,
   createTeam,
   getDeployment,
@@ -95,6 +96,11 @@ export class PeopleHandlers {
   @Handle(checkMembers)
   checkMembers(call: Call<typeof checkMembers>) {
     return this.members.check(call);
+  }
+
+  @Handle(findChatActor)
+  chatActor({ input }: Call<typeof findChatActor>) {
+    return this.members.chatActor(input);
   }
 
   @Handle(listMembers)
