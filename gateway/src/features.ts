@@ -5,6 +5,7 @@ import { canvasResolvers } from './canvases/resolvers.ts';
 import { cardRunResolvers } from './card-runs/resolvers.ts';
 import { calendarResolvers } from './calendar/resolvers.ts';
 import { changeResolvers } from './changes/resolvers.ts';
+import { channelResolvers } from './channels/resolvers.ts';
 import { conversationResolvers } from './conversations/resolvers.ts';
 import type { Resolvers } from './generated/resolvers.ts';
 import { fileResolvers } from './files/resolvers.ts';
@@ -41,6 +42,7 @@ export const features: Resolvers[] = [
   calendarResolvers,
   canvasResolvers,
   changeResolvers,
+  channelResolvers,
   toolResolvers,
   traceResolvers,
   sandboxResolvers,

@@ -4,6 +4,7 @@ import { provideBlobs } from '#libs/blobs';
 import { provideRedis } from '#libs/storage';
 import { CalendarFilesController } from './calendar/calendar-files.controller.ts';
 import { Callers } from './callers/callers.ts';
+import { WebhookController } from './channels/webhook.controller.ts';
 import { DownloadsController } from './files/downloads.controller.ts';
 import { FilesController } from './files/files.controller.ts';
 import { GraphqlController } from './graphql/graphql.controller.ts';
@@ -24,6 +25,7 @@ import { SkillExportController } from './skills/skill-export.controller.ts';
     HealthController,
     MetricsController,
     CollectorController,
+    WebhookController,
   ],
   providers: [
     provideRedis,

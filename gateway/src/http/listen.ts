@@ -7,6 +7,7 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { AppError } from '#libs/contracts';
 import { ConfigError, Metrics, nestOptions } from '#libs/runtime';
+import { leaveWebhooksUnparsed } from '../channels/webhook.controller.ts';
 import { leaveUploadsUnparsed } from '../files/files.controller.ts';
 import { MAX_BODY_BYTES } from '../graphql/limits.ts';
 import type { Settings } from '../settings.ts';
@@ -54,6 +55,7 @@ export async function listen(root: DynamicModule, settings: Settings) {
   await app.register(fastifyHelmet, securityHeaders);
   leaveUploadsUnparsed(adapter.getInstance());
   leaveSpansUnparsed(adapter.getInstance());
+  leaveWebhooksUnparsed(adapter.getInstance());
   measureRequests(adapter.getInstance(), app.get(Metrics));
   await app.init();
   void app.register(webClient, { folder: settings.ROOKERY_WEB_DIR });

@@ -6,6 +6,7 @@ export * from './erasure.ts';
 export * from './errors.ts';
 export * from './fields.ts';
 export * from './health.ts';
+export * from './im-gateway/index.ts';
 export * from './loopscope/index.ts';
 export * from './memory/index.ts';
 export * from './mentions.ts';

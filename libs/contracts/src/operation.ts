@@ -5,7 +5,7 @@ import { plainWording } from './plain-wording.ts';
 
 export const serviceNames = ['workspace', 'tools', 'agent-loop', 'loopscope', 'memory'] as const;
 /** sandboxd has no database, and Rookery is ready without it. */
-export type ServiceName = (typeof serviceNames)[number] | 'sandboxd';
+export type ServiceName = (typeof serviceNames)[number] | 'sandboxd' | 'im-gateway';
 
 export const toolEffect = z.enum(['READ', 'WRITE', 'DESTRUCTIVE']);
 

@@ -132,6 +132,22 @@ export type Abilities = {
   replyWindow?: { sends: number; ms: number };
 };
 
+/** For requests made before there is a channel. The signal aborts after 25 s. */
+export type Net = Pick<Host, 'outbound' | 'trusted' | 'signal'>;
+
+/** A sign-in by QR code, which ends with the channel's settings. */
+export type SignIn = {
+  begin(settings: { baseUrl?: string }, net: Net): Promise<{ qrContent: string; state: Opaque }>;
+  check(
+    state: Opaque,
+    verifyCode: string | undefined,
+    net: Net,
+  ): Promise<
+    | { status: 'waiting' | 'scanned' | 'needs-code' | 'expired'; state: Opaque }
+    | { status: 'confirmed'; settings: Record<string, unknown> }
+  >;
+};
+
 /** A platform. It only connects and translates. */
 export type Adapter<Settings = unknown> = {
   /** Has `baseUrl`, with the platform's own as its default. */
@@ -142,4 +158,5 @@ export type Adapter<Settings = unknown> = {
   /** Turns Markdown into the platform's markup, in parts that each fit one message. */
   format(markdown: string): string[];
   connect(settings: Settings, host: Host): Connection;
+  signIn?: SignIn;
 };

@@ -1,0 +1,7 @@
+export type {
+  ChannelGroup,
+  ChannelSignIn,
+  ChatChannel as Channel,
+  Delivery,
+  LinkedAccount,
+} from '#libs/contracts';

@@ -1,0 +1,3 @@
+export * from './accounts.ts';
+export * from './channels.ts';
+export * from './deliveries.ts';

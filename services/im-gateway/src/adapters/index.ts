@@ -1,0 +1,5 @@
+import type { ChannelKind } from '#libs/contracts';
+import type { Adapter } from './adapter.ts';
+
+/** Loaded on demand, so that a platform's SDK costs nothing until a team uses it. */
+export const adapters: Partial<Record<ChannelKind, () => Promise<Adapter>>> = {};
