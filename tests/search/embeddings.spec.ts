@@ -166,7 +166,10 @@ it("finds the nearest through a team's own HNSW index, and drops it with the mod
   const [{ space }] = await stack.sql('SELECT space FROM memory.search_teams WHERE team_id = $1', [
     owner.teamId,
   ]);
-  await new VectorStore(null, new Chores(createLog('test', 'error')), stack.env).index({ space, dimensions: 384 });
+  await new VectorStore(null, new Chores(createLog('test', 'error')), stack.env).index({
+    space,
+    dimensions: 384,
+  });
   expect(await best(owner, 'automobile')).toBe('Parts');
   expect(await best(member, 'automobile')).toBe('Far');
 

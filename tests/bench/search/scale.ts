@@ -79,9 +79,13 @@ export async function scale(installation, { passages }) {
     importChats(owner, [{ title: 'New', messages: [{ role: 'user', text }] }]);
   add('Until a new note is found', await freshness(owner, note, 'note'));
   add('Until an imported message is found', await freshness(owner, message, 'said'));
-  const rate = figure((1000 * passages) / fillMs);
-  printTable(
-    `Search in ${figure(passages)} passages, imported and indexed at ${rate} a second`,
-    rows,
-  );
+  printTable(`Search in ${figure(passages)} passages`, rows);
+  const rebuildMs = await timeMs(async () => {
+    await owner.query('mutation { rebuildSearch }');
+    await untilIndexed(owner);
+  });
+  const rate = (ms) => figure((1000 * passages) / ms);
+  printTable('Passages a second (target 2,000 indexed)', [
+    { 'Imported and indexed': rate(fillMs), 'Indexed again': rate(rebuildMs) },
+  ]);
 }

@@ -28,7 +28,9 @@ const remembered = new Map<string, Word>();
 export function wordOf(written: string): Word {
   const known = remembered.get(written);
   if (known) return known;
-  const plain = written
+  // A copy, since a slice would keep the whole of its text alive.
+  const own = structuredClone(written);
+  const plain = own
     .normalize('NFKD')
     .toLowerCase()
     .replaceAll(/[\u0300-\u036f\s]/g, '')
@@ -36,8 +38,7 @@ export function wordOf(written: string): Word {
     .replace(/'s$/, '');
   const word = { plain, term: stemOf(plain), isStop: STOP_WORDS.has(plain) };
   if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
-  // A copy, since a slice would keep the whole of its text alive.
-  remembered.set(structuredClone(written), word);
+  remembered.set(own, word);
   return word;
 }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import pg from 'pg';
 import { Chores, InjectSettings } from '#libs/runtime';
-import { Postgres } from '#libs/storage';
+import { Postgres, type RawSql } from '#libs/storage';
 import type { Settings } from '../../settings.ts';
 import type { Filter } from '../ranking/filter.ts';
 
@@ -23,19 +23,35 @@ export function hasSoundHnsw(version: string): boolean {
 
 const indexName = (space: string) => `search_vectors_${space.replaceAll('-', '')}`;
 
-/** `$1` is the query's vector, and `$2` the number wanted. */
+/**
+ * `$1` is the query's vector, which a subquery parses only once, and `$2` the number wanted. OFFSET
+ * keeps each document a look-up by key, so that other teams' documents are never read.
+ */
 const nearestSql = (space: string, distance: string) => `
   SELECT p.number FROM (
-    SELECT document_key, v.hash, embedding::vector <=> $1::text::vector AS distance
-    FROM memory.search_vectors v JOIN memory.search_documents d ON key = document_key
-    WHERE space = ${space} AND (team_wide OR readers @> $3::uuid[])
-      AND ($4::text[] IS NULL OR kind = ANY($4)) AND ($5::uuid IS NULL OR scope_id = $5)
+    SELECT document_key, hash, embedding::vector <=> (SELECT $1::text::vector) AS distance
+    FROM memory.search_vectors v
+    WHERE space = ${space} AND EXISTS (
+        SELECT FROM memory.search_documents WHERE key = v.document_key
+          AND (team_wide OR readers @> $3::uuid[])
+          AND ($4::text[] IS NULL OR kind = ANY($4)) AND ($5::uuid IS NULL OR scope_id = $5) OFFSET 0)
       AND ($6::timestamptz IS NULL OR EXISTS (
-        SELECT FROM memory.search_passages WHERE document_key = key AND hash = v.hash AND at >= $6))
+        SELECT FROM memory.search_passages WHERE document_key = v.document_key AND hash = v.hash
+          AND at >= $6 OFFSET 0))
     ORDER BY ${distance} LIMIT $2) near,
   LATERAL (SELECT number FROM memory.search_passages
     WHERE document_key = near.document_key AND hash = near.hash LIMIT 1) p
   ORDER BY distance`;
+
+type Near = { number: number };
+
+async function scanIndex(tx: RawSql, { space, dimensions }: Space, values: unknown[]) {
+  await tx.$executeRaw`SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),
+    set_config('hnsw.ef_search', '200', true), set_config('enable_sort', 'off', true)`;
+  const half = `halfvec(${dimensions})`;
+  const sql = nearestSql(`'${space}'`, `embedding::${half} <=> (SELECT $1::text::${half})`);
+  return tx.$queryRawUnsafe<Near>(sql, ...values);
+}
 
 /**
  * A large team has an HNSW index of its own rows alone, so no team filter thins out its results.
@@ -68,20 +84,14 @@ export class VectorStore {
   async nearest(at: Space, vector: number[], filter: Filter, wanted: number): Promise<number[]> {
     const { audience, kinds, withinId, since } = filter;
     const values = [JSON.stringify(vector), wanted, audience, kinds, withinId, since];
-    if (!withinId && (await this.isIndexed(at.space))) {
-      const half = `halfvec(${at.dimensions})`;
-      const rows = await this.postgres.$transaction(async (tx) => {
-        await tx.$executeRaw`SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),
-          set_config('hnsw.ef_search', '200', true), set_config('enable_sort', 'off', true),
-          set_config('jit', 'off', true)`;
-        const sql = nearestSql(`'${at.space}'`, `embedding::${half} <=> $1::text::${half}`);
-        return tx.$queryRawUnsafe<{ number: number }>(sql, ...values);
-      });
+    const isIndexed = !withinId && (await this.isIndexed(at.space));
+    const rows = await this.postgres.$transaction(async (tx) => {
+      await tx.$executeRaw`SELECT set_config('jit', 'off', true), set_config('enable_seqscan', 'off', true)`;
+      const approximate = isIndexed ? await scanIndex(tx, at, values) : [];
       // With fewer, the scan gave up among rows that the filter refuses.
-      if (rows.length === wanted) return rows.map(({ number }) => number);
-    }
-    const exact = nearestSql('$7::uuid', 'distance');
-    const rows = await this.postgres.query<{ number: number }>(exact, [...values, at.space]);
+      if (approximate.length === wanted) return approximate;
+      return tx.$queryRawUnsafe<Near>(nearestSql('$7::uuid', 'distance'), ...values, at.space);
+    });
     return rows.map(({ number }) => number);
   }
 
