@@ -12,6 +12,8 @@ import { requireAdmin } from './servers.service.ts';
 import { Sessions } from './sessions.ts';
 
 const MAX_OPENED_HOSTS = 500;
+/** Chromium asks for these by itself, so no page needs them. */
+const OWN_HOSTS = new Set(['update.googleapis.com', 'content-autofill.googleapis.com']);
 const SNAPSHOT: ToolRequest = { name: 'browser_snapshot', input: {} };
 const OPTIONS = ['--codegen=none', '--snapshot-mode=none', '--output-dir=/tmp/browser'];
 
@@ -92,7 +94,7 @@ function sitesOf({ host, hostname, port }: URL): string[] {
 }
 
 function blockedNote({ refused }: Connection): string {
-  const hosts = [...refused].slice(0, 20).join(', ');
+  const hosts = [...refused.difference(OWN_HOSTS)].slice(0, 20).join(', ');
   refused.clear();
   return hosts && `Blocked: ${hosts}. If the page needs them, pass them as \`hosts\`.`;
 }
