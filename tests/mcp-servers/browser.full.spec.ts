@@ -2,7 +2,8 @@ import { callTool, say } from '#libs/fake-model';
 import { expectRefusal } from '#libs/testing';
 import { service as sandboxd } from '../../services/sandboxd/src/index.ts';
 import { Chat, ofType, outcomes, startRunStack, useStudios } from '../runs/studio.ts';
-import { serve, useTool } from '../skills/skills.ts';
+import { serve } from '../skills/serve.ts';
+import { useTool } from '../skills/skills.ts';
 
 let stack;
 const { openStudio } = useStudios(() => stack);

@@ -1,7 +1,8 @@
 import { callTool, say } from '#libs/fake-model';
 import { expectRefusal } from '#libs/testing';
 import { ofType, outcomes, startRunStack, useStudios } from '../runs/studio.ts';
-import { serve, useTool } from '../skills/skills.ts';
+import { serve } from '../skills/serve.ts';
+import { useTool } from '../skills/skills.ts';
 import { addServer, check, SERVER, serveEverything, serveModern, serveTools } from './servers.ts';
 import { setAccess, textResult } from './servers.ts';
 

@@ -4,7 +4,8 @@ import { expectRefusal } from '#libs/testing';
 import { service as sandboxd } from '../../services/sandboxd/src/index.ts';
 import { open, upload } from '../files/drive.ts';
 import { outcomes, startRunStack, useStudios } from '../runs/studio.ts';
-import { addSkill, serve, useTool } from '../skills/skills.ts';
+import { serve } from '../skills/serve.ts';
+import { addSkill, useTool } from '../skills/skills.ts';
 import { addServer } from './servers.ts';
 
 const reference = (name) => `node /opt/node_modules/@modelcontextprotocol/${name}/dist/index.js`;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
-import { serve } from '../skills/skills.ts';
+import { serve } from '../skills/serve.ts';
 
 export const SERVER = 'id name url secretNames problem skipped tools { name toolName access }';
 

@@ -3,7 +3,8 @@ import iconv from 'iconv-lite';
 import { callTool, say } from '#libs/fake-model';
 import { expectRefusal } from '#libs/testing';
 import { Chat, expectIntactPrefix, outcomes, startRunStack, useStudios } from '../runs/studio.ts';
-import { addSkill, importGit, importZip, ownSkills, serve, serveRepository } from './skills.ts';
+import { serve } from './serve.ts';
+import { addSkill, importGit, importZip, ownSkills, serveRepository } from './skills.ts';
 import { SKILL, skillFile, useTool, zipOf } from './skills.ts';
 
 let stack;

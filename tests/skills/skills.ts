@@ -1,12 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { zipSync } from 'fflate';
 import { uploadFile } from '../imports/importing.ts';
+import { serve } from './serve.ts';
 
 export const SKILL = `id name description scope version editable offFor
   content { instructions warnings files { path } scripts { name hosts } }`;
@@ -44,19 +43,6 @@ export async function ownSkills(person) {
 export async function useTool(person, name, input = {}) {
   const query = 'mutation ($name: String!, $input: JSON!) { callTool(name: $name, input: $input) }';
   return (await person.query(query, { name, input })).callTool;
-}
-
-/** Serves on loopback, and keeps each request. */
-export async function serve(handle) {
-  const requests = [];
-  const server = createServer((request, response) => {
-    requests.push(request);
-    handle(request, response);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const host = `127.0.0.1:${server.address().port}`;
-  const stop = () => server.close().closeAllConnections();
-  return { host, url: `http://${host}`, requests, stop, [Symbol.dispose]: stop };
 }
 
 /** A repository at /team/skills, served by git itself. A value of `{ link }` is a symbolic link. */
