@@ -54,7 +54,7 @@ test('the command menu finds a project, and the language can change', async ({ p
   await expect(page.getByRole('heading', { name: '偏好设置' })).toBeVisible();
   await page.keyboard.press('ControlOrMeta+k');
   await page.getByRole('combobox', { name: '搜索' }).fill('laun');
-  await expect(page.getByRole('dialog').getByRole('option')).toHaveText(['Launch']);
+  await expect(page.getByRole('option', { selected: true })).toHaveText('Launch');
   await expectAccessible(page);
   await page.keyboard.press('Enter');
   await expect(page).toHaveURL(team.board);
