@@ -23,20 +23,24 @@ const DETAIL = `trace { ${ROW} } source truncated timeSplit { queueMs modelMs to
 
 let stack;
 let tempo;
+let receiver;
 const { openStudio } = useStudios(() => stack);
 
 beforeAll(async () => {
-  tempo = await startFakeTempo();
+  [tempo, receiver] = await Promise.all([startFakeTempo(), startFakeTempo()]);
   stack = await startRunStack({
     ROOKERY_TEMPO_URL: tempo.url,
     ROOKERY_TEMPO_OTLP_URL: tempo.url,
     ROOKERY_TEMPO_HEADERS: 'X-Scope-OrgID=studio',
+    ROOKERY_OTLP_URL: `${receiver.url}/v1/traces`,
+    ROOKERY_OTLP_HEADERS: 'Authorization=Basic%20abc==, X-Scope-OrgID=stu%64io',
     ROOKERY_METRICS_TOKEN: METRICS_TOKEN,
   });
 });
 afterAll(async () => {
   await stack.stop();
   tempo.stop();
+  receiver.stop();
 });
 
 const list = async (person, filter = {}) =>
@@ -407,6 +411,7 @@ it('sends spans to Tempo once it is back, and reads and searches them past reten
   const { id } = await chat.ask('Hi');
   await eventually(() => expect(tempo.refusals).toBeGreaterThan(0));
   await expectRefusal(search(owner, '{}'), 'UNAVAILABLE');
+  await eventually(() => expect(JSON.stringify(receiver.received)).toContain(id));
   tempo.down = false;
   const local = await openEnded(owner, id);
 

@@ -72,6 +72,11 @@ it("makes exactly one card when killed between a tool's write and its logged res
   expect(outcomes(run)).toEqual(['OK']);
   expect(await cardTitles()).toEqual(['Once']);
   expectIntactPrefix(fake.requests);
+  await eventually(async () =>
+    expect((await chat.run(runId, 'spans { name }')).spans).toContainEqual({
+      name: 'wait takeover',
+    }),
+  );
 });
 
 it('gives each of three calls one result after a kill, and repeats only what is safe', async () => {

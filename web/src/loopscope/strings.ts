@@ -69,6 +69,8 @@ export const t = defineStrings('loopscope', {
     '此追踪过大，仅显示最前面的步骤。',
   ],
   traceDown: ['Its timings cannot be read just now', '暂时无法读取其耗时'],
+  waitsShortened: ['waits drawn short', '等待已缩短显示'],
+  nothingRecorded: ['None recorded', '暂无记录'],
   expired: ['Its steps are past the retention period', '其步骤已超过保留期限'],
   readFrom: ['Read from', '读取自'],
   searchLag: [
@@ -115,8 +117,8 @@ export const t = defineStrings('loopscope', {
     'Set them in its environment. The token is not shown again.',
     '请写入其环境变量。令牌不会再次显示。',
   ],
-  revoke: ['Revoke', '撤销'],
-  revokeNamed: ['Revoke “{{name}}”?', '撤销“{{name}}”？'],
+  revoke: ['Revoke', '吊销'],
+  revokeNamed: ['Revoke “{{name}}”?', '吊销“{{name}}”？'],
   revokeHint: [
     'Nothing more can be sent with it. Its traces stay.',
     '此后无法再用它发送追踪，已有的追踪会保留。',

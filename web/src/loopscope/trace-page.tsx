@@ -29,7 +29,7 @@ function Summary({ detail }: { detail: Detail }) {
   return (
     <div className="flex max-h-3/5 shrink-0 flex-col gap-3 overflow-y-auto border-b px-4 py-3">
       <Facts
-        className="flex flex-wrap gap-x-8 gap-y-2"
+        className="flex flex-wrap gap-x-6 gap-y-2"
         facts={[
           [t('agent'), trace.agentName],
           [t('askedBy'), trace.user.name],
@@ -45,7 +45,7 @@ function Summary({ detail }: { detail: Detail }) {
           ],
           [t('rounds'), trace.roundCount],
           [t('usage'), usageText(trace.usage)],
-          [t('duration'), durationText(trace.durationMs)],
+          [t('duration'), trace.durationMs === null ? null : durationText(trace.durationMs)],
           [t('started'), formatInstant(trace.startedAt)],
           [t('readFrom'), detail.source === 'TEMPO' ? 'Tempo' : null],
         ]}

@@ -7,6 +7,7 @@ import { useKeys } from '../ui/keys.ts';
 import { VirtualList } from '../ui/virtual-list.tsx';
 import { type SpanRow, spanTree, unfolded } from './span-tree.ts';
 import { t } from './strings.ts';
+import { type TimeAxis, timeAxis } from './time-axis.ts';
 
 const MAX_INDENT = 12;
 
@@ -33,19 +34,20 @@ const cells = {
 
 interface RowProps {
   row: SpanRow;
-  totalMs: number;
+  axis: TimeAxis;
   isSelected: boolean;
   isFolded: boolean;
   onSelect: () => void;
   onFold: () => void;
 }
 
-function Row({ row, totalMs, isSelected, isFolded, onSelect, onFold }: RowProps) {
+function Row({ row, axis, isSelected, isFolded, onSelect, onFold }: RowProps) {
   const { kind } = row;
   const { icon: Icon } = looks[kind];
   const usual = waitColours.get(row.name) ?? looks[kind].colour;
   const colour = row.failed ? 'text-danger' : usual;
-  const share = (ms: number) => `${(100 * ms) / totalMs}%`;
+  const left = 100 * axis.place(row.offsetMs);
+  const width = 100 * axis.place(row.offsetMs + row.durationMs) - left;
   return (
     // oxlint-disable-next-line jsx-a11y/interactive-supports-focus, jsx-a11y/click-events-have-key-events -- The tree holds the focus and the keys.
     <div
@@ -106,7 +108,7 @@ function Row({ row, totalMs, isSelected, isFolded, onSelect, onFold }: RowProps)
               ? 'border border-dashed border-current bg-current/25'
               : 'bg-current opacity-80',
           )}
-          style={{ left: share(row.offsetMs), width: share(row.durationMs) }}
+          style={{ left: `${left}%`, width: `${width}%` }}
         />
       </span>
     </div>
@@ -123,7 +125,7 @@ export function Waterfall({ spans, selectedId, onSelect }: WaterfallProps) {
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   const tree = useMemo(() => spanTree(spans), [spans]);
   const rows = useMemo(() => unfolded(tree, folded), [tree, folded]);
-  const totalMs = spans.reduce((end, span) => Math.max(end, span.offsetMs + span.durationMs), 1);
+  const axis = useMemo(() => timeAxis(spans), [spans]);
   const index = rows.findIndex(({ id }) => id === selectedId);
   const selected = rows[index];
   const toggle = (id: string) => setFolded(folded.symmetricDifference(new Set([id])));
@@ -155,7 +157,8 @@ export function Waterfall({ spans, selectedId, onSelect }: WaterfallProps) {
           className={clsx(cells.bar, 'flex justify-between whitespace-nowrap @max-lg:invisible')}
         >
           <span>0</span>
-          {formatDuration(totalMs)}
+          {axis.isShortened && <span className="truncate px-2">{t('waitsShortened')}</span>}
+          {formatDuration(axis.totalMs)}
         </span>
       </div>
       <VirtualList
@@ -171,7 +174,7 @@ export function Waterfall({ spans, selectedId, onSelect }: WaterfallProps) {
         {(row) => (
           <Row
             row={row}
-            totalMs={totalMs}
+            axis={axis}
             isSelected={row === selected}
             isFolded={folded.has(row.id)}
             onSelect={() => onSelect(row.id)}

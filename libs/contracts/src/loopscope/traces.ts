@@ -114,6 +114,7 @@ export const getTrace = operation({
   subject: 'loopscope.trace.get',
   input: byId,
   output: traceDetail,
+  dispensable: true,
 });
 
 /** Asks Tempo, and gives the matches that the caller may read in full. */

@@ -95,7 +95,7 @@ function Chart({ title, wholeName, format, whole, part, slots }: Series & { slot
         {part && <Key colour={part.colour} name={t(part.name)} />}
       </figcaption>
       <p className="mt-2 border-b border-dashed text-xs text-muted tabular-nums">
-        {peak > 0 ? format(peak) : '–'}
+        {peak > 0 ? format(peak) : t('nothingRecorded')}
       </p>
       <div className="flex h-24 gap-px border-b sm:gap-0.5">
         {slots.map(({ from, to, label, row }) => {
