@@ -63,17 +63,31 @@ function agentTrace(size) {
   ];
 }
 
-/** Gives a maker of requests that differ only in their trace ids, so that sending costs little. */
+/** Gives a maker of requests that differ only in their ids and times, so that sending costs little. */
 async function requestMaker() {
   const spans = Array.from({ length: REQUEST_SPANS / TRACE_SPANS }, () =>
     agentTrace(TRACE_SPANS),
   ).flat();
   const template = Buffer.from(await writeSpans(spans));
   let at = 0;
-  const places = spans.map(({ traceId }) => (at = template.indexOf(traceId, at + 1, 'hex')));
+  const next = (sought, encoding?) => (at = template.indexOf(sought, at + 1, encoding));
+  const places = spans.map(({ traceId, startMs, parentId }) => ({
+    trace: next(traceId, 'hex'),
+    start: next(new Uint8Array(BigUint64Array.of(BigInt(startMs) * 1_000_000n).buffer)),
+    conversation: parentId ? null : next(traceId),
+  }));
   return (number) => {
     const request = Buffer.from(template);
-    for (const place of places) request.writeUInt32BE(number, place);
+    const earlierNs = BigInt(number) * 60_000_000_000n;
+    for (const { trace, start, conversation } of places) {
+      request.writeUInt32BE(number, trace);
+      // The end follows the start, after one byte that names its field.
+      for (const time of [start, start + 9]) {
+        request.writeBigUInt64LE(request.readBigUInt64LE(time) - earlierNs, time);
+      }
+      if (conversation)
+        request.write(String(Math.floor(number / 5)).padStart(8, '0'), conversation);
+    }
     return request;
   };
 }
@@ -158,20 +172,18 @@ async function scroll(installation, started) {
   };
 }
 
-/** Two fresh installations take turns, so that a busy moment weighs on both. */
+/** Two fresh installations work at the same moments, so that the machine's own swings weigh on both. */
 async function cpu(_, started) {
-  const model = await startModel(started);
   const [on, off] = await inTurn(2, async (at) => {
     const settings = { ROOKERY_ALLOW_HOSTS: '127.0.0.1', ROOKERY_TRACING: at === 0 ? 'on' : 'off' };
     const installation = await startInstallation(started, settings);
-    const runner = await startRunner(installation, model);
+    const runner = await startRunner(installation, await startModel(started));
     await runner.pass(100, 5);
     return { ...installation, ...runner };
   });
-  const passes = await inTurn(5, async () => [
-    (await on.pass(30)).cpuMs,
-    (await off.pass(30)).cpuMs,
-  ]);
+  const passes = await inTurn(5, () =>
+    Promise.all([on, off].map(async ({ pass }) => (await pass(30)).cpuMs)),
+  );
   const [{ bytes }] = await sql(
     on.databaseUrl,
     `SELECT (pg_total_relation_size('loopscope.span_packs') + pg_total_relation_size('loopscope.summaries'))
