@@ -29,7 +29,7 @@ function Tools({ id, tools }: McpServerFragment) {
   };
   return (
     <div className="divide-y rounded-md border">
-      <div className="row min-h-9 justify-between">
+      <div className="row min-h-9 justify-between py-1">
         <span className="text-xs text-muted">{t('accessHint')}</span>
         <span className="shrink-0">
           <Select<McpAccess | ''>

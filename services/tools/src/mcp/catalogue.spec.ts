@@ -27,7 +27,7 @@ it('gives every tool a name and a schema that providers take, whatever the serve
   const tool = fc.record({ name: fc.string({ unit: 'grapheme', minLength: 1 }), inputSchema });
   const listed = fc.uniqueArray(tool, { selector: ({ name }) => name, maxLength: 3 });
   await fc.assert(
-    fc.asyncProperty(listed, async (given) => {
+    fc.property(listed, async (given) => {
       const { tools, skipped } = await readCatalogue('ref', JSON.parse(JSON.stringify(given)));
       expect(skipped).toEqual([]);
       for (const { toolName, inputSchema: offered } of tools) {

@@ -141,7 +141,7 @@ export class Connection {
     const status = cause instanceof mcp.SdkHttpError ? ` (HTTP ${cause.status})` : '';
     const reason = redact(cause instanceof Error ? cause.message : String(cause));
     return [
-      `${what}${status}: ${clip(reason, 600)}`,
+      `${what}${status}: ${clip(reason.replace('Version negotiation probe failed: ', ''), 600)}`,
       !(cause instanceof mcp.ProtocolError) && redact(log).slice(-600),
       this.refused.size > 0 &&
         redact(`It may not reach: ${[...this.refused].slice(0, 10).join(', ')}`),
