@@ -414,6 +414,13 @@ it('sends spans to Tempo once it is back, and reads and searches them past reten
   await eventually(() => expect(JSON.stringify(receiver.received)).toContain(id));
   tempo.down = false;
   const local = await openEnded(owner, id);
+  // A batch that is on its way when LoopScope stops is only delivered again half a minute later.
+  await eventually(() => {
+    const sent = tempo.received.map(({ span }) =>
+      Buffer.from(span.spanId, 'base64').toString('hex'),
+    );
+    expect(sent).toEqual(expect.arrayContaining(local.spans.map((span) => span.id)));
+  });
 
   await stack.sql(
     `UPDATE agent_loop.runs SET created_at = now() - interval '8 days' WHERE id = $1`,
