@@ -10,10 +10,14 @@ export type Role = z.infer<typeof role>;
 export const platform = z.enum(['feishu', 'qq', 'wechat', 'wecom', 'slack', 'telegram']);
 export type Platform = z.infer<typeof platform>;
 
+/** A group on a chat platform, which may hold outsiders. Its id is its conversation's. */
+const chatGroup = z.object({ id, projectIds: z.array(id), memberIds: z.array(id) });
+
 /** Everyone who will read what a call returns. It gets only what all of them may read. */
 export const audience = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('people'), userIds: z.array(id) }),
-  z.object({ kind: z.literal('team') }),
+  /** With `group`, outsiders too. They get only the group's own memory, files and projects. */
+  z.object({ kind: z.literal('team'), group: chatGroup.optional() }),
 ]);
 export type Audience = z.infer<typeof audience>;
 
@@ -45,6 +49,10 @@ export const actor = z.object({
   audience: audience.optional(),
 });
 export type Actor = z.infer<typeof actor>;
+
+export function groupOf({ audience: readers }: Pick<Actor, 'audience'>) {
+  return readers?.kind === 'team' ? readers.group : undefined;
+}
 
 export function hasRole(holder: { role: Role }, least: Role): boolean {
   return role.options.indexOf(holder.role) <= role.options.indexOf(least);

@@ -5,6 +5,7 @@ export * from './channel.ts';
 export * from './erasure.ts';
 export * from './errors.ts';
 export * from './fields.ts';
+export * from './group-operations.ts';
 export * from './health.ts';
 export * from './im-gateway/index.ts';
 export * from './loopscope/index.ts';

@@ -6,6 +6,9 @@ import { AgentsHandlers } from './agents/agents.handlers.ts';
 import { AgentsService } from './agents/agents.service.ts';
 import { BudgetsHandlers } from './budgets/budgets.handlers.ts';
 import { BudgetsService } from './budgets/budgets.service.ts';
+import { ChatSender } from './chats/chat-sender.ts';
+import { ChatsHandlers } from './chats/chats.handlers.ts';
+import { ChatsService } from './chats/chats.service.ts';
 import { ConversationsHandlers } from './conversations/conversations.handlers.ts';
 import { ConversationsService } from './conversations/conversations.service.ts';
 import { MessageImporter } from './conversations/message-importer.ts';
@@ -44,6 +47,8 @@ import { Worker } from './worker/worker.ts';
 const storage = [providePostgres('agent-loop'), Db, provideBlobs];
 const stepLog = [StepWriter, Setups, RunSignals];
 const conversations = [
+  ChatSender,
+  ChatsService,
   ConversationFeed,
   ConversationTexts,
   ConversationsService,
@@ -68,6 +73,7 @@ const worker = [
   controllers: [
     AgentsHandlers,
     BudgetsHandlers,
+    ChatsHandlers,
     ConversationsHandlers,
     ErrandsHandlers,
     LearningHandlers,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { platform } from '../actor.ts';
 import { channel } from '../channel.ts';
 import { byId, byIds, id, instant, line, nothing, text } from '../fields.ts';
 import { operation } from '../operation.ts';
@@ -14,6 +15,9 @@ export const conversation = z.object({
   memberIds: z.array(id),
   agentIds: z.array(id),
   modelId: id.nullable(),
+  /** Set when it mirrors a direct chat or a group on a chat platform. */
+  platform: platform.nullable(),
+  isGroup: z.boolean(),
   pinned: z.boolean(),
   archived: z.boolean(),
   updatedAt: instant,

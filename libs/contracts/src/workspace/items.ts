@@ -108,6 +108,7 @@ export const activity = z.object({
   at: instant,
   userId: id,
   userName: z.string(),
+  channel: z.string(),
   agentId: id.nullable(),
   toolCallId: z.string().nullable(),
   via: z.enum(['UNDO', 'REDO']).nullable(),

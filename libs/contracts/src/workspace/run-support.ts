@@ -82,7 +82,12 @@ export type StoredFile = z.infer<typeof storedFile>;
 /** Lets people read files. Gives, in the order asked, those that the caller may see: only they are shared. */
 export const shareFiles = operation({
   subject: 'workspace.file.share',
-  input: z.object({ ids: z.array(id), userIds: z.array(id) }),
+  input: z.object({
+    ids: z.array(id),
+    userIds: z.array(id),
+    /** They were said in this chat group. The people then read all of its files. */
+    groupId: id.optional(),
+  }),
   output: z.array(storedFile),
 });
 

@@ -7,6 +7,8 @@ import {
   clip,
   type LongCall,
   type Operation,
+  groupOf,
+  isOpenToGroups,
   parseInput,
 } from '#libs/contracts';
 import type { Log } from '../log.ts';
@@ -45,6 +47,9 @@ async function handle(edge: ServingEdge, operation: Operation, handler: Handler,
     throw new AppError('UNAVAILABLE', `The ${edge.service} service is too busy. Try again.`);
   }
   if (!actor && !operation.anonymous) throw new AppError('UNAUTHENTICATED', 'Sign in first.');
+  if (actor && groupOf(actor) && !isOpenToGroups(operation)) {
+    throw new AppError('FORBIDDEN', 'This cannot be done from a group. Ask in a direct chat.');
+  }
   const answer = async (long?: LongCall) =>
     handler({ operation, actor, key, input: parseInput(operation.input, request.input), ...long });
   const { longMs } = operation;

@@ -1,4 +1,4 @@
-import { type Actor, AppError, type Conversation, notFound } from '#libs/contracts';
+import { type Actor, AppError, type Conversation, notFound, platform } from '#libs/contracts';
 import type { Tx } from '../db.ts';
 import type { Conversation as ConversationRow, Member } from '../generated/client.ts';
 
@@ -52,6 +52,8 @@ export function toConversation(actor: Actor, row: WithMembers): Conversation {
     memberIds: withMemberIds(row).memberIds,
     agentIds: row.agentIds,
     modelId: row.modelId,
+    platform: platform.nullable().parse(row.platform),
+    isGroup: row.isGroup,
     pinned: own?.pinned ?? false,
     archived: own?.archived ?? false,
     updatedAt: row.updatedAt.toISOString(),

@@ -36,6 +36,7 @@ import {
 } from './conversation-access.ts';
 
 type Draft = Call<typeof createConversation>['input'];
+type Mirroring = Pick<Conversation, 'platform' | 'isGroup'>;
 
 const listKey = z.tuple([z.boolean(), instant, idField]);
 
@@ -85,7 +86,7 @@ export class ConversationsService {
   }
 
   /** For a draft whose people and model have been checked. */
-  async insert(tx: Tx, actor: Actor, draft: Draft & { id?: string }) {
+  async insert(tx: Tx, actor: Actor, draft: Draft & { id?: string } & Partial<Mirroring>) {
     const memberIds = new Set([actor.userId, ...(draft.userIds ?? [])]);
     const row = await tx.conversation.create({
       data: {
@@ -96,6 +97,8 @@ export class ConversationsService {
         untitled: draft.title === '',
         agentIds: await this.agents.choose(tx, actor, draft.agentIds ?? []),
         modelId: draft.modelId,
+        platform: draft.platform,
+        isGroup: draft.isGroup,
         members: { createMany: { data: [...memberIds].map((userId) => ({ userId })) } },
       },
       include: { members: true },
@@ -122,7 +125,10 @@ export class ConversationsService {
 
   async share({ actor, input }: Call<typeof shareConversation>): Promise<Conversation> {
     const { id, userIds } = input;
-    const { ownerId } = await findConversation(this.db, actor, id);
+    const { ownerId, platform } = await findConversation(this.db, actor, id);
+    if (platform) {
+      throw new AppError('CONFLICT', 'Its chat platform decides who is in this conversation.');
+    }
     if (ownerId !== actor.userId) {
       throw new AppError('FORBIDDEN', 'Only the person who started a conversation can share it.');
     }
@@ -147,7 +153,8 @@ export class ConversationsService {
   async delete(actor: Actor, id: string): Promise<null> {
     const row = await findConversation(this.db, actor, id);
     const { userId } = actor;
-    const leaving = row.ownerId !== userId;
+    // Whoever happened to speak first in a chat group does not own it.
+    const leaving = row.isGroup ? row.members.length > 1 : row.ownerId !== userId;
     await this.runs.stopAll(actor, { conversationId: id, ...(leaving && { userId }) });
     await this.reports.flush(id);
     if (leaving) await this.leave(id, userId);

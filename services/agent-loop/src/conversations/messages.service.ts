@@ -70,8 +70,7 @@ export class MessagesService {
 
   async send({ actor, input, key }: Call<typeof sendMessage>): Promise<SentMessage> {
     const { conversationId, text } = input;
-    // A message's id is its own receipt: the same key always gives the same one.
-    const id = key === undefined ? newId() : idFromName(`${actor.teamId}:${key}`, actor.userId);
+    const id = messageIdOf(actor, key);
     const fileIds = [...new Set(input.fileIds)];
     requireContent({ text, fileIds });
     try {
@@ -136,17 +135,18 @@ export class MessagesService {
   }
 
   /** Lets the conversation's members read the files. */
-  private async attach(actor: Actor, conversationId: string | null | undefined, ids: string[]) {
+  async attach(actor: Actor, conversationId: string | null | undefined, ids: string[]) {
     if (ids.length === 0) return;
     const conversation = conversationId
       ? await findConversation(this.db, actor, conversationId)
       : null;
     const userIds = conversation?.memberIds ?? [];
-    const files = await this.bus.call(shareFiles, { ids, userIds }, { actor });
+    const groupId = conversation?.isGroup ? conversation.id : undefined;
+    const files = await this.bus.call(shareFiles, { ids, userIds, groupId }, { actor });
     if (files.length < ids.length) throw notFound('file');
   }
 
-  private async readSent(actor: Actor, row: MessageRow): Promise<SentMessage> {
+  async readSent(actor: Actor, row: MessageRow): Promise<SentMessage> {
     const [conversation, [message]] = await Promise.all([
       findConversation(this.db, actor, row.conversationId),
       this.toMessages(row.conversationId, [row]),
@@ -173,7 +173,12 @@ export class MessagesService {
   }
 }
 
-function requireContent({ text, fileIds }: { text: string; fileIds: string[] }): void {
+/** A message's id is its own receipt: the same key always gives the same one. */
+export function messageIdOf({ teamId, userId }: Actor, key: string | undefined): string {
+  return key === undefined ? newId() : idFromName(`${teamId}:${key}`, userId);
+}
+
+export function requireContent({ text, fileIds }: { text: string; fileIds: string[] }): void {
   if (text.trim() || fileIds.length > 0) return;
   throw new AppError('INVALID', 'text: A message needs some text or a file.');
 }

@@ -6,6 +6,7 @@ import { AgentsService } from '../agents/agents.service.ts';
 import { Db, sqlIn, type Tx } from '../db.ts';
 import type { Run } from '../generated/client.ts';
 import { RunSignals } from '../log/run-signals.ts';
+import { markExposed } from '../outside/exposures.ts';
 import { toRun } from '../runs/run-access.ts';
 import { RunControl, type Tell } from '../runs/run-control.ts';
 import type { OpenConversation } from './conversation-access.ts';
@@ -22,6 +23,8 @@ export type Outgoing = {
   text: string;
   fileIds: string[];
   viewing: unknown;
+  /** Its text holds a stranger's words. */
+  quotes?: boolean;
   /** For a message that a card or a schedule sends in the person's name. */
   errand?: {
     agentId: string | null;
@@ -64,6 +67,7 @@ export class Sender {
       const author = { authorKind: 'PERSON', authorId: actor.userId } as const;
       const place = { conversationId: opened.id, runId: answering.run.id };
       await postMessage(sqlIn(tx), { ...outgoing, ...author, ...place });
+      if (outgoing.quotes) await markExposed(tx, place);
       return { conversation: opened, ...answering };
     });
     tell();
@@ -103,6 +107,8 @@ export class Sender {
     agentId: string,
     message: Outgoing,
   ): Promise<{ run: Run; tell: Tell }> {
+    const where = { conversationId: conversation.id };
+    const group = conversation.isGroup ? await tx.chat.findUnique({ where }) : null;
     const run = await tx.run.create({
       data: {
         id: newId(),
@@ -112,6 +118,9 @@ export class Sender {
         agentId,
         conversationId: conversation.id,
         audience: conversation.memberIds,
+        inGroup: conversation.isGroup,
+        groupProjectIds: group?.projectIds,
+        freshSeq: conversation.freshSeq,
         seq: conversation.lastSeq + 1,
         rootCauseId: message.id,
         lastMessageId: message.id,

@@ -1,5 +1,5 @@
 import { type Actor, notFound } from '#libs/contracts';
-import type { Sql } from '../db.ts';
+import type { Sql, Tx } from '../db.ts';
 import { digestOf, namedIn } from './naming.ts';
 
 /**
@@ -11,6 +11,7 @@ const SCOPE = `scope AS (
   LEFT JOIN agent_loop.messages root ON root.id = run.root_cause_id,
   unnest(ARRAY[run.conversation_id, root.conversation_id]) AS each(id)
   WHERE run.id = $1::uuid AND run.team_id = $2::uuid AND each.id IS NOT NULL)`;
+const BEFORE_ANY_CALL = -2;
 const IN_SCOPE = 'conversation_id = ANY(ARRAY(SELECT id FROM scope))';
 
 const NOTE = `
@@ -28,13 +29,16 @@ const EXPOSED = `
   SELECT FROM agent_loop.messages WHERE ${IN_SCOPE} AND cardinality(file_ids) > 0
   LIMIT 1`;
 
-/** A task that came from another conversation stands in the person's name, but an agent wrote it. */
+/**
+ * A task that came from another conversation stands in the person's name, but an agent wrote it.
+ * Somebody else wrote what they quote.
+ */
 const NAMED = `
   WITH ${SCOPE}
   SELECT
     ARRAY(SELECT digest FROM agent_loop.named_urls
       WHERE ${IN_SCOPE} AND digest = ANY($3::text[])) AS known,
-    ARRAY(SELECT text FROM agent_loop.messages message
+    ARRAY(SELECT regexp_replace(text, '^>.*$', '', 'gn') FROM agent_loop.messages message
       WHERE ${IN_SCOPE} AND author_kind = 'PERSON' AND author_id = $4::uuid
         AND NOT EXISTS (
           SELECT FROM agent_loop.runs run JOIN agent_loop.messages root ON root.id = run.root_cause_id
@@ -51,6 +55,16 @@ export async function noteExposure(sql: Sql, actor: Actor, named: string[]): Pro
   const { runId, teamId, round } = placeOf(actor);
   await sql.query(NOTE, [runId, teamId, round, digestsOf(named)]);
   return null;
+}
+
+/** For a message that brings outside content, and so comes before any of its run's Rounds. */
+export async function markExposed(tx: Tx, place: { conversationId: string; runId: string }) {
+  const data = { ...place, round: BEFORE_ANY_CALL };
+  await tx.exposure.upsert({
+    where: { conversationId: place.conversationId },
+    create: data,
+    update: data,
+  });
 }
 
 export async function hasExposure(sql: Sql, actor: Actor): Promise<boolean> {

@@ -1,10 +1,17 @@
-import { type Actor, problemCode, type Run, run as runSchema } from '#libs/contracts';
+import {
+  type Actor,
+  type Audience,
+  problemCode,
+  type Run,
+  run as runSchema,
+} from '#libs/contracts';
 import type { Run as RunRow } from '../generated/client.ts';
 
 export type RunActor = Actor & Required<Pick<Actor, 'run'>>;
 
 type Acting = Pick<Actor, 'teamId' | 'userId' | 'channel'> &
-  Pick<RunRow, 'id' | 'agentId' | 'fence' | 'rootCauseId' | 'audience' | 'teamWide'>;
+  Pick<RunRow, 'id' | 'agentId' | 'fence' | 'rootCauseId' | 'audience' | 'teamWide'> &
+  Pick<RunRow, 'conversationId' | 'inGroup' | 'groupProjectIds'>;
 
 /** It has the fewest rights until workspace has said what the person's role is now. */
 export function actorOf(run: Acting): RunActor {
@@ -16,8 +23,14 @@ export function actorOf(run: Acting): RunActor {
     channel,
     agentId,
     run: { id, fence, rootCauseId },
-    audience: run.teamWide ? { kind: 'team' } : { kind: 'people', userIds: run.audience },
+    audience: audienceOf(run),
   };
+}
+
+function audienceOf(run: Acting): Audience {
+  const { conversationId: id, groupProjectIds: projectIds, audience: memberIds } = run;
+  if (run.inGroup) return { kind: 'team', group: { id, projectIds, memberIds } };
+  return run.teamWide ? { kind: 'team' } : { kind: 'people', userIds: memberIds };
 }
 
 /** Of those who see a run, only its audience sees its steps. */

@@ -64,11 +64,15 @@ export class RunsService {
     const { run, tell } = await this.db.$transaction(async (tx) => {
       await lockConversation(tx, conversationId);
       const failed = await tx.run.findUniqueOrThrow({ where: { id } });
-      const members = await tx.member.findMany({ where: { conversationId } });
+      const { members, freshSeq } = await tx.conversation.findUniqueOrThrow({
+        where: { id: conversationId },
+        include: { members: true },
+      });
       if (failed.status !== 'FAILED')
         throw new AppError('CONFLICT', 'Only a failed run can continue.');
       if (
         failed.undoSeq !== null ||
+        failed.seq <= freshSeq ||
         !(await isLatest(tx, failed)) ||
         members.some((member) => !failed.audience.includes(member.userId))
       ) {

@@ -17,6 +17,9 @@ export type ClaimedRun = RunRef &
     'handle' | 'name' | 'instructions' | 'allTools' | 'tools' | 'toolSchemas' | 'limits'
   > & {
     teamWide: boolean;
+    inGroup: boolean;
+    groupProjectIds: string[];
+    freshSeq: number;
     fence: number;
     nudges: number;
     rootCauseId: string;
@@ -53,7 +56,7 @@ const CLAIM = `
       previous_id = CASE WHEN started_at IS NOT NULL THEN previous_id ELSE (
         SELECT earlier.id FROM agent_loop.runs earlier
         WHERE earlier.conversation_id = run.conversation_id AND earlier.agent_id = run.agent_id
-          AND earlier.seq < run.seq AND earlier.started_at IS NOT NULL
+          AND earlier.seq < run.seq AND earlier.seq > run.fresh_seq AND earlier.started_at IS NOT NULL
           AND (SELECT on_branch FROM agent_loop.messages WHERE id = earlier.last_message_id)
         ORDER BY earlier.seq DESC LIMIT 1) END
     WHERE run.id = $2::uuid AND ${CLAIMABLE}
@@ -64,7 +67,8 @@ const CLAIM = `
     run.agent_id AS "agentId", run.user_id AS "userId", run.channel, run.audience, run.fence,
     run.team_wide AS "teamWide", run.created_at AS "createdAt",
     run.nudges, run.root_cause_id AS "rootCauseId", run.traceparent, run.previous_id AS "previousId",
-    run.project_id AS "projectId",
+    run.project_id AS "projectId", run.in_group AS "inGroup",
+    run.group_project_ids AS "groupProjectIds", run.fresh_seq AS "freshSeq",
     coalesce((SELECT left(text, ${MAX_RECALL_QUERY}) FROM agent_loop.messages
       WHERE id = run.last_message_id), '') AS asked,
     agent.handle, agent.name, agent.instructions, agent.all_tools AS "allTools", agent.tools,

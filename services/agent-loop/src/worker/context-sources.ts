@@ -17,13 +17,17 @@ import type { ClaimedRun } from './claims.ts';
 /** Gives its section of a snapshot. An empty text leaves the section out. */
 type Source = (asker: { bus: Bus; actor: Actor; run: ClaimedRun }) => Promise<SnapshotSection>;
 
+const IN_GROUP =
+  "[This is a group chat, and outsiders may read it. You can reach only this group's memory and files, and the projects that an admin attached to it. For anything else, tell the person to ask you in a direct chat.]";
+
 /** Asked beside memory, and only when a snapshot is taken. They are sent in this order. */
 const SOURCES: Source[] = [
   async ({ bus, actor, run }) => {
-    const hasSkills = run.allTools || run.tools.includes('skill_use');
+    const hasSkills = !run.inGroup && (run.allTools || run.tools.includes('skill_use'));
     const text = hasSkills ? await bus.call(readSkillIndex, {}, { actor }) : '';
     return { source: 'skills', text };
   },
+  async ({ run }) => ({ source: 'group', text: run.inGroup ? IN_GROUP : '' }),
 ];
 
 const MEMORY_IS_DOWN: Recall = {

@@ -52,9 +52,10 @@ const UNREAD = `
     (SELECT handle FROM agent_loop.agents WHERE id = message.author_id) AS "agentHandle",
     (SELECT json_agg(json_build_object('prompt', left(prompt, 80), 'undone', undone) ORDER BY seq)
       FROM agent_loop.runs
-      WHERE conversation_id = $2::uuid AND agent_id = $3::uuid AND undo_seq >= $4::int) AS undos
+      WHERE conversation_id = $2::uuid AND agent_id = $3::uuid AND undo_seq >= $4::int
+        AND seq > $6::int) AS undos
   FROM (
-    SELECT * FROM agent_loop.messages WHERE conversation_id = $2::uuid AND seq > $4::int
+    SELECT * FROM agent_loop.messages WHERE conversation_id = $2::uuid AND seq > greatest($4::int, $6::int)
     UNION ALL
     SELECT * FROM agent_loop.messages WHERE $5::boolean AND run_id = $1::uuid AND seq <= $4::int
   ) message
@@ -88,7 +89,7 @@ export class Inbox {
     const { run, log } = reader;
     const { throughSeq } = log.transcript;
     const isFirst = !hasBegun(log);
-    const values = [run.id, run.conversationId, run.agentId, throughSeq, isFirst];
+    const values = [run.id, run.conversationId, run.agentId, throughSeq, isFirst, run.freshSeq];
     const unread = await this.postgres.query<Unread>(UNREAD, values);
     if (!unread.some((message) => message.forThisRun)) return undefined;
 

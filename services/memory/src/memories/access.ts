@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Actor, getConversations, getProjects } from '#libs/contracts';
+import { type Actor, getConversations, getProjects, groupOf } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
 import { isAlone, type Scope } from './scopes.ts';
 
@@ -21,7 +21,7 @@ export class MemoryAccess {
     ]);
     const openIds = new Set(open.flat().map(({ id }) => id));
     return rows.filter((row) => {
-      if (row.scope === 'TEAM') return row.scopeId === actor.teamId;
+      if (row.scope === 'TEAM') return row.scopeId === actor.teamId && !groupOf(actor);
       if (row.scope === 'PERSON') return row.scopeId === actor.userId && isAlone(actor);
       return isKnown(row) || openIds.has(row.scopeId);
     });
@@ -29,7 +29,7 @@ export class MemoryAccess {
 
   private async sharedGroups(actor: Actor, ids: string[]): Promise<{ id: string }[]> {
     const { audience } = actor;
-    if (audience?.kind === 'team') return [];
+    if (audience?.kind === 'team') return audience.group ? [audience.group] : [];
     const conversations = await this.bus.call(getConversations, { ids }, { actor });
     return conversations.filter(({ memberIds }) =>
       (audience?.userIds ?? []).every((id) => memberIds.includes(id)),

@@ -1,4 +1,4 @@
-import type { Actor, RunPlace } from '#libs/contracts';
+import { type Actor, groupOf, type RunPlace } from '#libs/contracts';
 import type { Memory } from '../generated/client.ts';
 
 export type Scope = Pick<Memory, 'scope' | 'scopeId'>;
@@ -20,11 +20,8 @@ export function homeScope(actor: Actor, place: RunPlace | null): Scope {
 
 /** The one rule for which scopes a run reads. `MemoryAccess` then checks its audience. */
 export function scopesOfRun(actor: Actor, place: RunPlace): ScopeRange[] {
-  return [
-    homeScope(actor, place),
-    { scope: 'PROJECT', scopeId: null },
-    { scope: 'TEAM', scopeId: actor.teamId },
-  ];
+  const own: ScopeRange[] = [homeScope(actor, place), { scope: 'PROJECT', scopeId: null }];
+  return groupOf(actor) ? own : [...own, { scope: 'TEAM', scopeId: actor.teamId }];
 }
 
 export function isWithin(ranges: ScopeRange[], memory: Scope): boolean {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Actor, Input, search, SearchHit } from '#libs/contracts';
+import { type Actor, groupOf, type Input, type search, type SearchHit } from '#libs/contracts';
 import { Postgres } from '#libs/storage';
 import { type Checked, Hits, toHit } from './hits.ts';
 import { INDEX_FORMAT, Indexer } from './indexer.ts';
@@ -77,6 +77,7 @@ export class SearchEngine {
 function filterOf(actor: Actor, { kinds, withinId, since }: Asked): Filter {
   return {
     audience: audienceOf(actor),
+    projectIds: groupOf(actor)?.projectIds,
     kinds: kinds?.length ? kinds : null,
     withinId: withinId ?? null,
     since: since ? new Date(since) : null,

@@ -93,7 +93,9 @@ async function findVisible(
   const rows = await db.approval.findMany({ where: { ...where, teamId }, orderBy: { id: 'asc' } });
   return rows.filter((row) => {
     const { audience } = actorSchema.parse(row.actor);
-    return row.userId === userId || audience?.kind === 'team' || audience?.userIds.includes(userId);
+    if (row.userId === userId) return true;
+    if (audience?.kind === 'team') return audience.group?.memberIds.includes(userId) ?? true;
+    return audience?.userIds.includes(userId);
   });
 }
 

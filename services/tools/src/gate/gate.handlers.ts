@@ -1,5 +1,5 @@
 import { Controller } from '@nestjs/common';
-import { type Call, dispatchTool, listTools } from '#libs/contracts';
+import { type Call, dispatchTool, groupOf, listTools } from '#libs/contracts';
 import { Handle } from '#libs/runtime';
 import { Registry } from '../registry/registry.ts';
 import { Gate } from './gate.ts';
@@ -13,7 +13,8 @@ export class GateHandlers {
 
   @Handle(listTools)
   listTools({ actor }: Call<typeof listTools>) {
-    return this.registry.list(actor.teamId);
+    const { teamId } = actor;
+    return groupOf(actor) ? this.registry.listForGroups(teamId) : this.registry.list(teamId);
   }
 
   @Handle(dispatchTool)

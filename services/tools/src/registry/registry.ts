@@ -1,6 +1,6 @@
 import * as contracts from '#libs/contracts';
 import { AppError, clip, type Operation, type ToolInfo, type ToolOptions } from '#libs/contracts';
-import { plainSchemaOf, teamToolsChanged } from '#libs/contracts';
+import { isOpenToGroups, plainSchemaOf, teamToolsChanged } from '#libs/contracts';
 import type { Bus, Chores } from '#libs/runtime';
 import { tidyInput } from './tidy-input.ts';
 
@@ -63,6 +63,14 @@ export class Registry {
 
   async list(teamId: string): Promise<ToolInfo[]> {
     return (await this.#ofTeam(teamId)).listed;
+  }
+
+  /** Those that a group on a chat platform is offered. */
+  async listForGroups(teamId: string): Promise<ToolInfo[]> {
+    return (await this.list(teamId)).filter(({ name }) => {
+      const tool = this.#builtIn.get(name);
+      return tool && isOpenToGroups(tool.operation);
+    });
   }
 
   async get(teamId: string, name: string): Promise<Tool> {

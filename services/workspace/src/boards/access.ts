@@ -1,4 +1,4 @@
-import { type Actor, AppError, notFound, requireRole } from '#libs/contracts';
+import { type Actor, AppError, groupOf, notFound, requireRole } from '#libs/contracts';
 import type { Work } from '../changes/items.ts';
 import { wasPrivateSince } from '../changes/history.ts';
 import { Prisma } from '../generated/client.ts';
@@ -25,18 +25,25 @@ export function refuseInGroup(actor: Actor, advice: string): void {
   throw new AppError('INVALID', `This conversation is private to a few people. ${advice}`);
 }
 
+const mayBeMembers = (actor: Actor) => actor.audience?.kind !== 'team' || !!groupOf(actor);
+
+function isAttached(actor: Actor): Prisma.Sql {
+  const group = groupOf(actor);
+  return group ? Prisma.sql`AND p.id = ANY(${group.projectIds}::uuid[])` : Prisma.empty;
+}
+
 /**
  * The one access rule for boards, as a condition on a project `p`: the actor is in its team now,
- * and it is open to the team or has the actor's whole audience as members.
+ * and it is open to the team or has the actor's whole audience as members. A chat group sees only
+ * its attached projects, and of those the ones that the speaker sees.
  */
 export function maySee(actor: Actor, { inTrash = false }: Reach = {}): Prisma.Sql {
-  const asMembers =
-    actor.audience?.kind === 'team'
-      ? Prisma.empty
-      : Prisma.sql`OR p.member_ids @> ${readersOf(actor)}::uuid[]`;
+  const asMembers = mayBeMembers(actor)
+    ? Prisma.sql`OR p.member_ids @> ${readersOf(actor)}::uuid[]`
+    : Prisma.empty;
   return Prisma.sql`(
     p.team_id = ${actor.teamId}::uuid
-    AND (p.visibility = 'TEAM' ${asMembers})
+    AND (p.visibility = 'TEAM' ${asMembers}) ${isAttached(actor)}
     ${inTrash ? Prisma.empty : Prisma.sql`AND p.deleted_at IS NULL`}
     AND EXISTS (SELECT FROM workspace.memberships
       WHERE team_id = ${actor.teamId}::uuid AND user_id = ${actor.userId}::uuid))`;
@@ -53,9 +60,8 @@ export function seesProject(actor: Actor, column: string): Prisma.Sql {
  * and the rest of the team only what was done since it was last private.
  */
 export function sawProjectSince(actor: Actor, id = 'h.scope_id'): Prisma.Sql {
-  const mayBeMembers = actor.audience?.kind !== 'team';
-  return Prisma.sql`EXISTS (SELECT FROM workspace.projects p WHERE p.id = ${Prisma.raw(id)}
-    AND ((${mayBeMembers} AND p.member_ids @> ${readersOf(actor)}::uuid[])
+  return Prisma.sql`EXISTS (SELECT FROM workspace.projects p WHERE p.id = ${Prisma.raw(id)} ${isAttached(actor)}
+    AND ((${mayBeMembers(actor)} AND p.member_ids @> ${readersOf(actor)}::uuid[])
       OR (p.visibility = 'TEAM' AND NOT ${wasPrivateSince('p.id')})))`;
 }
 

@@ -56,6 +56,7 @@ export const commentKind: Kind<CommentRow> = {
   placing: [],
   labelOf: (comment) => clip(comment.body, LABEL_LENGTH),
   scopeOf: (comment) => comment.projectId,
+  inGroups: true,
   visible: (actor) => seesProject(actor, 'i.project_id'),
   history: sawProjectSince,
   editable: (actor) => Prisma.sql`i.user_id = ${actor.userId}::uuid OR ${hasRole(actor, 'ADMIN')}`,

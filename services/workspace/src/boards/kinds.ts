@@ -21,6 +21,7 @@ export const projectKind: Kind<ProjectRow> = {
     return () => Promise.resolve();
   },
   settle: settleProject,
+  inGroups: true,
   visible: (actor) => seesProject(actor, 'i.id'),
   history: sawProjectSince,
   sawBefore: ({ visibility, memberIds }, { userId }) =>
@@ -57,6 +58,7 @@ export const columnKind: Kind<ColumnRow> = {
       SELECT l.id FROM workspace.columns l WHERE l.project_id = c.project_id
       ORDER BY l.deleted_at IS NOT NULL, l.position, l.id LIMIT 1)
     WHERE c.column_id = ANY(${ids}::uuid[])`,
+  inGroups: true,
   visible: (actor) => seesProject(actor, 'i.project_id'),
   history: sawProjectSince,
   load: (db, ids) => db.$queryRaw<ColumnRow[]>`
@@ -91,6 +93,7 @@ export const cardKind: Kind<CardRow> = {
   labelOf: (card) => card.title,
   scopeOf: (card) => card.projectId,
   settle: settleCard,
+  inGroups: true,
   visible: (actor) => seesProject(actor, 'i.project_id'),
   history: sawProjectSince,
   refersTo: (card) => idsIn(card.description),

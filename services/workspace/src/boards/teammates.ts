@@ -3,6 +3,7 @@ import {
   type Actor,
   AppError,
   type Card,
+  groupOf,
   listAgents,
   mentionedIn,
   type Project,
@@ -39,16 +40,20 @@ export class Teammates {
     return /[@＠]/.test(markdown) ? this.all(actor) : [];
   }
 
-  async people({ teamId }: Actor): Promise<Teammate[]> {
+  /** A chat group knows only those who have spoken in it. */
+  async people(actor: Actor): Promise<Teammate[]> {
+    const { teamId } = actor;
     const users = await this.db.user.findMany({
-      where: { memberships: { some: { teamId } } },
+      where: { id: { in: groupOf(actor)?.memberIds }, memberships: { some: { teamId } } },
       select: { id: true, name: true },
       orderBy: { id: 'asc' },
     });
     return users.map(({ id, name }) => ({ id, kind: 'PERSON', handle: name }));
   }
 
+  /** None for a chat group: a run on a card reads more than the group may, and answers on the card. */
   private async agents(actor: Actor): Promise<Teammate[]> {
+    if (groupOf(actor)) return [];
     const agents = await this.bus.call(listAgents, {}, { actor });
     return agents.map(({ id, handle }) => ({ id, kind: 'AGENT', handle }));
   }

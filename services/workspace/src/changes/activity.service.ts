@@ -18,11 +18,11 @@ import { Kinds } from './kinds.ts';
 const EXCERPT_LENGTH = 1000;
 const CONTEXT_LENGTH = 80;
 
-export type ActivityRow = StoredChange & Pick<Activity, 'userName' | 'agentId' | 'via'>;
+export type ActivityRow = StoredChange & Pick<Activity, 'userName' | 'channel' | 'agentId' | 'via'>;
 
 /** Selects `ActivityRow`s from `workspace.changes h`. */
 export const ACTIVITY = Prisma.sql`
-  SELECT ${RECORD}, person.name AS "userName", h.agent_id AS "agentId",
+  SELECT ${RECORD}, person.name AS "userName", h.channel, h.agent_id AS "agentId",
     undo.direction AS via
   FROM workspace.changes h JOIN workspace.users person ON person.id = h.user_id
   LEFT JOIN workspace.undos undo ON undo.id = h.root_cause_id`;

@@ -44,6 +44,8 @@ export type Kind<T extends Item, Field extends string = keyof T & string> = {
   scopeOf(item: T): string | null;
   /** A condition on `i`: it is of the actor's team, and the whole audience may see it. Ignore the trash. */
   visible(actor: Actor): Prisma.Sql;
+  /** Its `visible` and `history` know a chat group's audience. Any other kind is hidden from one. */
+  inGroups?: true;
   /** A condition on someone else's change record `h`: the audience has seen the item ever since. */
   history?(actor: Actor): Prisma.Sql;
   /** A further condition for changing it. Without one, any member who sees it may. */

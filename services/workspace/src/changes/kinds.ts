@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Actor, type EntityType, hasRole, type ItemHead } from '#libs/contracts';
+import { type Actor, type EntityType, groupOf, hasRole, type ItemHead } from '#libs/contracts';
 import type { RawSql } from '#libs/storage';
 import { Prisma } from '../generated/client.ts';
 import type { AnyKind } from './kind.ts';
@@ -18,7 +18,7 @@ export class Kinds {
   private readonly byType = new Map<EntityType, AnyKind>();
 
   add(...kinds: AnyKind[]): void {
-    for (const kind of kinds) this.byType.set(kind.entityType, kind);
+    for (const kind of kinds) this.byType.set(kind.entityType, closedToGroups(kind));
   }
 
   get(type: EntityType): AnyKind {
@@ -74,6 +74,14 @@ export class Kinds {
     }
     return new Map(found.map((head) => [head.id, withContainers(head, known)]));
   }
+}
+
+function closedToGroups(kind: AnyKind): AnyKind {
+  if (kind.inGroups) return kind;
+  return {
+    ...kind,
+    visible: (actor) => (groupOf(actor) ? Prisma.sql`false` : kind.visible(actor)),
+  };
 }
 
 function withContainers(head: Head, known: Map<string, Head>): Located {

@@ -1,4 +1,4 @@
-import type { Actor } from '#libs/contracts';
+import { type Actor, groupOf } from '#libs/contracts';
 import { isAlone, readersOf, sawProjectSince, seesProject } from '../boards/access.ts';
 import { changesSince } from '../changes/history.ts';
 import type { AnyKind } from '../changes/kind.ts';
@@ -15,7 +15,7 @@ export function seesPlace(actor: Actor): Prisma.Sql {
   return Prisma.sql`(${inTeam(actor)} AND CASE
     WHEN i.owner_id IS NOT NULL THEN i.owner_id = ${actor.userId}::uuid AND ${isAlone(actor)}
     WHEN i.project_id IS NOT NULL THEN ${seesProject(actor, 'i.project_id')}
-    ELSE true END)`;
+    ELSE ${!groupOf(actor)} END)`;
 }
 
 /** A condition on a record `h`: the audience sees each place that this row has been kept in since. */
@@ -26,6 +26,7 @@ export function sawPlacesSince(actor: Actor, table: string, id = 'h.entity_id'):
       UNION SELECT (fields #>> '{ownerId,before}')::uuid, (fields #>> '{projectId,before}')::uuid
       FROM ${changesSince(id)} later) place
     WHERE (place.owner_id IS NOT NULL AND NOT (place.owner_id = ${actor.userId}::uuid AND ${isAlone(actor)}))
+      OR (place.project_id IS NULL AND ${!!groupOf(actor)})
       OR (place.project_id IS NOT NULL AND NOT ${sawProjectSince(actor, 'place.project_id')}))`;
 }
 
@@ -34,16 +35,26 @@ export function mayChange(actor: Actor): Prisma.Sql {
   return seesPlace({ ...actor, audience: undefined });
 }
 
+/** A condition on a file `i`: the whole audience was given it in a conversation. */
+function wasSaidTo(actor: Actor): Prisma.Sql {
+  const group = groupOf(actor);
+  if (group) {
+    return Prisma.sql`EXISTS (
+      SELECT FROM workspace.group_files WHERE group_id = ${group.id}::uuid AND file_id = i.id)`;
+  }
+  return Prisma.sql`NOT EXISTS (
+    SELECT FROM workspace.memberships audience
+    WHERE team_id = i.team_id AND user_id IS DISTINCT FROM i.owner_id
+      AND (${actor.audience?.kind === 'team'} OR user_id = ANY(${readersOf(actor)}::uuid[]))
+      AND NOT EXISTS (
+        SELECT FROM workspace.file_readers WHERE file_id = i.id AND user_id = audience.user_id))`;
+}
+
 /** The one access rule for reading a file `i`: by its place, a conversation or an attachment. */
 export function mayRead(actor: Actor, kinds: Kinds): Prisma.Sql {
   return Prisma.sql`(${inTeam(actor)} AND (
     ${seesPlace(actor)}
-    OR NOT EXISTS (
-      SELECT FROM workspace.memberships audience
-      WHERE team_id = i.team_id AND user_id IS DISTINCT FROM i.owner_id
-        AND (${actor.audience?.kind === 'team'} OR user_id = ANY(${readersOf(actor)}::uuid[]))
-        AND NOT EXISTS (
-          SELECT FROM workspace.file_readers WHERE file_id = i.id AND user_id = audience.user_id))
+    OR ${wasSaidTo(actor)}
     OR EXISTS (
       SELECT FROM workspace.attachments held
       WHERE held.file_id = i.id AND held.deleted_at IS NULL

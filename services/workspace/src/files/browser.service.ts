@@ -1,5 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { type Actor, type browseFiles, type Call, notFound, type Output } from '#libs/contracts';
+import {
+  type Actor,
+  type browseFiles,
+  type Call,
+  groupOf,
+  notFound,
+  type Output,
+} from '#libs/contracts';
 import { Kinds } from '../changes/kinds.ts';
 import { Db } from '../db.ts';
 import { Prisma } from '../generated/client.ts';
@@ -26,6 +33,8 @@ export class BrowserService {
   async browse({ actor, input }: Call<typeof browseFiles>): Promise<Found> {
     const { placeId, attachedTo, query } = input;
     if (query) return this.find(actor, query);
+    const group = groupOf(actor);
+    if (group && !placeId && !attachedTo) return this.listGroup(actor, group.id, input.after);
     if (!attachedTo) return this.list(actor, placeId, input.after ?? '');
     const [holder] = await this.kinds.heads(this.db, actor, [attachedTo]);
     if (!holder) throw notFound('item');
@@ -45,6 +54,13 @@ export class BrowserService {
     const { nodes, pageInfo } = await this.files.list(actor, FILES, { ...page, after });
     const next = pageInfo.hasNextPage ? `${IN_FILES}${pageInfo.endCursor}` : null;
     return { folders: folders?.nodes ?? [], files: nodes, next };
+  }
+
+  private async listGroup(actor: Actor, groupId: string, after?: string | null): Promise<Found> {
+    const rest = (await this.files.idsInGroup(actor, groupId)).filter((id) => !after || id < after);
+    const ids = rest.slice(0, PAGE_SIZE);
+    const next = rest.length > PAGE_SIZE ? (ids.at(-1) ?? null) : null;
+    return { folders: [], files: await this.files.get(actor, ids), next };
   }
 
   private async find(actor: Actor, query: string): Promise<Found> {

@@ -35,6 +35,7 @@ export class FileKinds {
     entityType: 'FOLDER',
     table: 'folders',
     logged: ['name', ...PLACING],
+    inGroups: true,
     visible: seesPlace,
     history: (actor) => sawPlacesSince(actor, 'folders'),
     load: (db, ids) => db.$queryRaw<FolderRow[]>`
@@ -52,6 +53,7 @@ export class FileKinds {
     entityType: 'FILE',
     table: 'files',
     logged: ['name', 'contentId', ...PLACING],
+    inGroups: true,
     visible: (actor) => mayRead(actor, this.kinds),
     history: (actor) => sawPlacesSince(actor, 'files'),
     load: (db, ids) => db.$queryRaw<FileRow[]>`
@@ -75,6 +77,7 @@ export class FileKinds {
     labelOf: (attachment) => attachment.name,
     scopeOf: () => null,
     refersTo: (attachment) => [attachment.fileId],
+    inGroups: true,
     visible: (actor) => this.heldBy((kind) => kind.visible(actor)),
     editable: (actor) => this.heldBy((kind) => kind.editable?.(actor) ?? Prisma.sql`true`),
     load: (db, ids) => db.$queryRaw<AttachmentRow[]>`

@@ -92,11 +92,27 @@ export class FilesService {
   async share({ actor, input }: Call<typeof shareFiles>): Promise<File[]> {
     const visible = new Map((await this.get(actor, input.ids)).map((file) => [file.id, file]));
     const ids = [...visible.keys()];
-    if (await addReaders(this.db, actor, ids, input.userIds)) {
-      await tellSearch(this.bus, actor.teamId, ids);
+    const { groupId, userIds } = input;
+    if (groupId) await addToGroup(this.db, groupId, ids);
+    const shared = groupId ? await this.idsInGroup(actor, groupId) : ids;
+    if (await addReaders(this.db, actor, shared, userIds)) {
+      await tellSearch(this.bus, actor.teamId, shared);
     }
     return input.ids.flatMap((id) => visible.get(id) ?? []);
   }
+
+  /** The newest first. */
+  async idsInGroup({ teamId }: Actor, groupId: string): Promise<string[]> {
+    const where = { groupId, file: { teamId } };
+    const rows = await this.db.groupFile.findMany({ where, orderBy: { fileId: 'desc' } });
+    return rows.map(({ fileId }) => fileId);
+  }
+}
+
+export function addToGroup(db: RawSql, groupId: string, fileIds: string[]) {
+  return db.$executeRaw`
+    INSERT INTO workspace.group_files (group_id, file_id)
+    SELECT ${groupId}::uuid, unnest(${fileIds}::uuid[]) ORDER BY 2 ON CONFLICT DO NOTHING`;
 }
 
 export function addReaders(db: RawSql, { teamId }: Actor, fileIds: string[], userIds: string[]) {

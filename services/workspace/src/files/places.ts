@@ -1,4 +1,4 @@
-import { type Actor, AppError, id, notFound } from '#libs/contracts';
+import { type Actor, AppError, groupOf, id, notFound } from '#libs/contracts';
 import type { RawSql } from '#libs/storage';
 import { maySee, isAlone, refuseInGroup, requireOpen } from '../boards/access.ts';
 import { OUT_OF_TRASH, seesPlace } from './access.ts';
@@ -11,7 +11,10 @@ export const ownPlace = (actor: Actor): Place => ({ ...TEAM, ownerId: actor.user
 
 /** Without a name, it is the actor's own files, or the team's if others will read the answer. */
 export async function findPlace(db: RawSql, actor: Actor, ref?: string | null): Promise<Place> {
-  if (ref === 'team' || ref === actor.teamId || (!ref && !isAlone(actor))) return TEAM;
+  if (ref === 'team' || ref === actor.teamId || (!ref && !isAlone(actor))) {
+    if (!groupOf(actor)) return TEAM;
+    throw new AppError('NOT_FOUND', "The team's files are closed to a group. Give a project's id.");
+  }
   if (!ref || ref === 'mine') {
     if (isAlone(actor)) return ownPlace(actor);
     const message = 'Others read this conversation, so your own files are closed to it.';

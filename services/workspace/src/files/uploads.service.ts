@@ -9,6 +9,7 @@ import {
   type Call,
   type createFile,
   type File,
+  groupOf,
   requireRole,
   type UploadTarget,
   type writeFile,
@@ -23,7 +24,7 @@ import { AttachmentsService } from './attachments.service.ts';
 import { BlobLedger, type Upload } from './blob-ledger.ts';
 import { lockFile, readOneBack } from './editing.ts';
 import { FileKinds } from './file-kinds.ts';
-import { addReaders, FilesService } from './files.service.ts';
+import { addReaders, addToGroup, FilesService } from './files.service.ts';
 import { findOpenPlace, lockFiles, ownPlace } from './places.ts';
 import { FILES, parentIdOf, type Place } from './rows.ts';
 
@@ -101,8 +102,7 @@ export class UploadsService {
       file = await reviseItem(work, kind, { item, patch: content });
     } else {
       await createItems(work, kind, [{ ...file, version: 1, deletedAt: null }]);
-      // All who read the run's receipt can open what it wrote.
-      if (file.ownerId && !isAlone(actor)) await addReaders(tx, actor, [file.id], readersOf(actor));
+      if (file.ownerId && !isAlone(actor)) await showToAudience(work, file.id);
     }
     if (target.attachTo) await this.attachments.attach(work, target.attachTo, [file]);
     return readOneBack(work, FILES, file.id);
@@ -114,8 +114,16 @@ export class UploadsService {
       target.attachTo && (await this.attachments.findHolder(db, actor, target.attachTo));
     const project = holder && holder.type === 'CARD' ? holder.containerId : null;
     const ref = target.placeId ?? project;
-    return ref || actor.audience?.kind === 'team' ? findOpenPlace(db, actor, ref) : ownPlace(actor);
+    const isTeamWide = actor.audience?.kind === 'team' && !groupOf(actor);
+    return ref || isTeamWide ? findOpenPlace(db, actor, ref) : ownPlace(actor);
   }
+}
+
+/** All who read the run's receipt can open what it wrote. */
+async function showToAudience({ tx, actor }: Work, fileId: string): Promise<void> {
+  const group = groupOf(actor);
+  if (group) await addToGroup(tx, group.id, [fileId]);
+  await addReaders(tx, actor, [fileId], group?.memberIds ?? readersOf(actor));
 }
 
 async function namesake({ tx, actor }: Work, place: Place, name: string) {

@@ -23,6 +23,7 @@ export function linkKind(kinds: Kinds): Kind<Link> {
     part: true,
     labelOf: (link) => link.label,
     scopeOf: () => null,
+    inGroups: true,
     visible: (actor) => Prisma.sql`2 = (
       SELECT count(*) FROM unnest(ARRAY[i.from_id, i.to_id]) AS ends(id), LATERAL (${seesEnd(actor)}) seen)`,
     load: (db, ids) => db.$queryRaw<Link[]>`

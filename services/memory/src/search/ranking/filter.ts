@@ -5,6 +5,8 @@ import type { Place } from '../segments/segment.ts';
 export type Filter = {
   /** Everyone who will read the hits. Null is the whole team. */
   audience: string[] | null;
+  /** A chat group's. It keeps what the owners would refuse from crowding out the group's hits. */
+  projectIds?: string[];
   kinds: SearchKind[] | null;
   withinId: string | null;
   since: Date | null;
@@ -17,7 +19,8 @@ export type View = Segment & { usualLengths: Float32Array };
 export type Corpus = { views: View[]; count: number; sinceMinute: number };
 
 export function audienceOf({ userId, audience }: Actor): string[] | null {
-  return audience?.kind === 'team' ? null : [...new Set([userId, ...(audience?.userIds ?? [])])];
+  if (audience?.kind === 'team') return audience.group ? [userId] : null;
+  return [...new Set([userId, ...(audience?.userIds ?? [])])];
 }
 
 export function corpusOf(segments: Segment[], filter: Filter): Corpus {
@@ -43,7 +46,10 @@ export function corpusOf(segments: Segment[], filter: Filter): Corpus {
   return { views, count, sinceMinute: (filter.since?.getTime() ?? -Infinity) / 60_000 };
 }
 
-function admits({ audience, kinds, withinId }: Filter, { kind, scopeId, readers }: Place): boolean {
+function admits(filter: Filter, { kind, scopeId, readers }: Place): boolean {
+  const { audience, projectIds, kinds, withinId } = filter;
+  const mayBeGroups = kind === 'MEMORY' || kind === 'FILE';
+  if (projectIds && !mayBeGroups && !projectIds.some((id) => id === scopeId)) return false;
   if (withinId && scopeId !== withinId) return false;
   if (kinds && !kinds.includes(kind)) return false;
   return !readers || (audience?.every((userId) => readers.includes(userId)) ?? false);
