@@ -65,7 +65,7 @@ class Outline {
 
 /** Each part is whole markup: what a cut falls inside is closed, and opened again in the next. */
 export function split(blocks: Piece[], style: Style, limit: Limit): string[] {
-  const { max, measure = (markup) => markup.length } = limit;
+  const { max, measure = (markup: string) => markup.length } = limit;
   const parts: string[] = [];
   let outline = new Outline(blocks);
   let start = 0;
