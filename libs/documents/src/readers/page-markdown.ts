@@ -25,7 +25,7 @@ export function markdownOf(html: string, url: string): string {
 }
 
 function elementsIn({ children }: Parents): Element[] {
-  return children.filter((child) => child.type === 'element');
+  return children.filter((child): child is Element => child.type === 'element');
 }
 
 function find(parent: Parents, tagName: string): Element | undefined {
