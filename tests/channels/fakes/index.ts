@@ -1,4 +1,7 @@
 import type { FakePlatform } from './fake-platform.ts';
+import { startWechat } from './wechat.ts';
 
 /** By channel kind. The shared suite runs on each. */
-export const fakes: Record<string, () => Promise<FakePlatform>> = {};
+export const fakes: Record<string, () => Promise<FakePlatform>> = {
+  WECHAT: startWechat,
+};

@@ -2,4 +2,6 @@ import type { ChannelKind } from '#libs/contracts';
 import type { Adapter } from './adapter.ts';
 
 /** Loaded on demand, so that a platform's SDK costs nothing until a team uses it. */
-export const adapters: Partial<Record<ChannelKind, () => Promise<Adapter>>> = {};
+export const adapters: Partial<Record<ChannelKind, () => Promise<Adapter>>> = {
+  WECHAT: async () => (await import('./wechat/wechat.ts')).wechat,
+};
