@@ -8,6 +8,7 @@ export const SERVICES: Record<string, () => Promise<{ service: Service }>> = {
   'agent-loop': () => import('../../services/agent-loop/src/index.ts'),
   loopscope: () => import('../../services/loopscope/src/index.ts'),
   memory: () => import('../../services/memory/src/index.ts'),
+  'im-gateway': () => import('../../services/im-gateway/src/index.ts'),
   sandboxd: () => import('../../services/sandboxd/src/index.ts'),
 };
 

@@ -3,9 +3,16 @@ import type { Actor } from './actor.ts';
 import { AppError, notFound } from './errors.ts';
 import { plainWording } from './plain-wording.ts';
 
-export const serviceNames = ['workspace', 'tools', 'agent-loop', 'loopscope', 'memory'] as const;
+export const serviceNames = [
+  'workspace',
+  'tools',
+  'agent-loop',
+  'loopscope',
+  'memory',
+  'im-gateway',
+] as const;
 /** sandboxd has no database, and Rookery is ready without it. */
-export type ServiceName = (typeof serviceNames)[number] | 'sandboxd' | 'im-gateway';
+export type ServiceName = (typeof serviceNames)[number] | 'sandboxd';
 
 export const toolEffect = z.enum(['READ', 'WRITE', 'DESTRUCTIVE']);
 
