@@ -44,6 +44,23 @@ describe('a skill', () => {
     expect(await ownSkills(owner)).toEqual([]);
   });
 
+  it('shares none of the versions from while it was private', async () => {
+    const admin = await stack.newTeam();
+    const owner = await stack.invite(admin);
+    const { id } = await addSkill(owner, { instructions: 'My password is rook.' });
+    await update(owner, { id, instructions: 'Sign in.' });
+    await update(owner, { id, shared: true });
+    await update(admin, { id, instructions: 'Sign in first.' });
+    const numbers = async (reader) => (await read(reader, id, 'versions { number }')).versions;
+    expect(await numbers(admin)).toEqual([{ number: 3 }, { number: 2 }]);
+    expect(await numbers(owner)).toHaveLength(3);
+    await expectRefusal(read(admin, id, 'content(version: 1) { instructions }'), 'NOT_FOUND');
+    await expectRefusal(read(admin, id, 'fileText(path: "SKILL.md", version: 1)'), 'NOT_FOUND');
+    await expectRefusal(update(admin, { id, restoreVersion: 1 }), 'NOT_FOUND');
+    expect((await admin.fetch(`/skills/${id}/export.zip?version=1`)).status).toBe(404);
+    expect(await update(admin, { id, restoreVersion: 2 })).toMatchObject({ version: 4 });
+  });
+
   it('keeps versions, and the frontmatter that an edit leaves alone', async () => {
     const text = '---\nname: tidy\n# Ours.\nlicense: MIT\ndescription: Old.\n---\nOne.\n';
     const { id } = await person.mutate('createSkill', { files: [{ path: 'SKILL.md', text }] });
@@ -137,6 +154,18 @@ describe('an agent', () => {
     await owner.mutate('decideApproval', { id: pendingApprovals[0].id, approve: true });
     expect(outcomes(await chat.ended(id))).toEqual(['OK']);
     expect(await useTool(owner, 'skill_use', { name: 'triage' })).toBe('1. Read.');
+  });
+
+  it('does not give the team what was approved for one person', async () => {
+    const { owner, fake, chat } = await openStudio();
+    const skill = { name: 'greet', description: 'Mine.', instructions: 'My own notes.' };
+    fake.script(callTool('skill_save', skill), say('It has changed.'));
+    const { id, pendingApprovals } = await chat.ask('Save that as a skill');
+    const member = await stack.invite(owner);
+    await addSkill(member, { shared: true });
+    await owner.mutate('decideApproval', { id: pendingApprovals[0].id, approve: true });
+    expect(outcomes(await chat.ended(id))).toEqual(['ERROR']);
+    expect(await useTool(member, 'skill_use', { name: 'greet' })).toBe('Say hello.');
   });
 });
 

@@ -74,11 +74,17 @@ export async function usableSkill(db: Tx, actor: Actor, name: string): Promise<S
   throw new AppError('NOT_FOUND', `There is no skill "${name}". The skills are: ${names}.`);
 }
 
+/** Sharing a skill does not share what it said while it was private. */
+export function visibleVersions(actor: Actor, { id: skillId, ownerId }: Skill) {
+  return { skillId, shared: ownerId === actor.userId && isAlone(actor) ? undefined : true };
+}
+
 /** One version's files: all are listed, and those that `wanted` picks are read. */
-export async function openVersion(db: Tx, skill: Skill, number = skill.version) {
+export async function openVersion(db: Tx, actor: Actor, skill: Skill, asked?: number | null) {
+  const number = asked ?? skill.version;
   const builtIn = (await builtInSkills()).find(({ id }) => id === skill.id)?.files;
-  const where = { skillId_number: { skillId: skill.id, number } };
-  const stored = builtIn ? null : await db.skillVersion.findUnique({ where });
+  const among = number === skill.version ? { skillId: skill.id } : visibleVersions(actor, skill);
+  const stored = builtIn ? null : await db.skillVersion.findFirst({ where: { ...among, number } });
   if (!builtIn && !stored) throw notFound('version');
   const listed = builtIn
     ? Array.from(builtIn, ([path, { length }]) => ({ path, hash: path, sizeBytes: length }))

@@ -10,6 +10,7 @@ import type {
 import { Bus } from '#libs/runtime';
 import { Db, type Tx } from '../db.ts';
 import { ToolWrites } from '../writes.ts';
+import { requireApproved } from './approved.ts';
 import { editFolder } from './folder/folder.ts';
 import { isAlone, openVersion, visibleSkill, visibleSkills } from './shelves.ts';
 import { lockSkills, requireEditable, storeSkill } from './versions.ts';
@@ -28,7 +29,9 @@ export class SkillEditor {
     const { copyOf, ...edit } = call.input;
     return this.writes.run(call, async (tx, _, actor) => {
       await lockSkills(tx, requirePerson(actor));
-      const original = copyOf ? await openVersion(tx, await visibleSkill(tx, actor, copyOf)) : null;
+      const original = copyOf
+        ? await openVersion(tx, actor, await visibleSkill(tx, actor, copyOf))
+        : null;
       const folder = await editFolder((await original?.read()) ?? new Map(), edit);
       return storeSkill(tx, actor, null, { folder, shared: edit.shared ?? false });
     });
@@ -42,7 +45,7 @@ export class SkillEditor {
         const advice = 'Read it again, then make your changes.';
         throw new AppError('CONFLICT', `Someone has changed this skill meanwhile. ${advice}`);
       }
-      const base = await openVersion(tx, skill, restoreVersion ?? undefined);
+      const base = await openVersion(tx, actor, skill, restoreVersion);
       const folder = await editFolder(await base.read(), edit);
       return storeSkill(tx, actor, skill, {
         folder,
@@ -76,17 +79,15 @@ export class SkillEditor {
 
   async previewSave(actor: Actor, input: Saved): Promise<string> {
     requireRole(actor, 'MEMBER');
-    const { before, folder, shared } = await planSave(this.db, actor, input);
-    const action = before ? 'Save a new version of the skill' : 'Save the skill';
-    const readers = shared ? 'the whole team' : 'you alone';
-    return `${action} "${folder.name}", for ${readers}: ${folder.description}`;
+    return describeSave(await planSave(this.db, actor, input));
   }
 
   save(call: Call<typeof saveSkill>) {
     return this.writes.run(call, async (tx, _, actor) => {
       await lockSkills(tx, actor);
-      const { before, ...saving } = await planSave(tx, actor, call.input);
-      return storeSkill(tx, actor, before, saving);
+      const plan = await planSave(tx, actor, call.input);
+      await requireApproved(tx, call, describeSave(plan));
+      return storeSkill(tx, actor, plan.before, plan);
     });
   }
 }
@@ -104,12 +105,18 @@ async function lockEditable(tx: Tx, actor: Actor, id: string) {
   return skill;
 }
 
+function describeSave({ before, folder, shared }: Awaited<ReturnType<typeof planSave>>): string {
+  const action = before ? 'Save a new version of the skill' : 'Save the skill';
+  const readers = shared ? 'the whole team' : 'you alone';
+  return `${action} "${folder.name}", for ${readers}: ${folder.description}`;
+}
+
 /** A name that the person may edit gets a version. One that they may not is copied, with its files. */
 async function planSave(db: Tx, actor: Actor, input: Saved) {
   const namesake = (await visibleSkills(db, actor)).find(({ name }) => name === input.name);
   const unshares = namesake?.scope === 'TEAM' && input.shared === false;
   const before = namesake?.editable && !unshares ? namesake : null;
-  const files = namesake ? await (await openVersion(db, namesake)).read() : new Map();
+  const files = namesake ? await (await openVersion(db, actor, namesake)).read() : new Map();
   const shared = input.shared ?? (before ? before.scope === 'TEAM' : !isAlone(actor));
   if (shared && namesake?.scope === 'TEAM') requireEditable(namesake);
   return { before, shared, folder: await editFolder(files, input) };

@@ -8,6 +8,7 @@ import { warningsOf } from './folder/skill-text.ts';
 import { writeZip } from './import/zip.ts';
 import { readScripts, SCRIPTS_FILE } from './scripts/declarations.ts';
 import { openVersion, usableSkill, usableSkills, visibleSkill, visibleSkills } from './shelves.ts';
+import { visibleVersions } from './shelves.ts';
 
 /** About 5,000 tokens. With many skills, each description gets an equal share of it. */
 const INDEX_LENGTH = 20_000;
@@ -27,25 +28,24 @@ export class SkillReader {
   }
 
   async read(actor: Actor, { id, version }: AtVersion): Promise<SkillContent> {
-    return this.contentOf(await this.get(actor, id), version ?? undefined);
+    return this.contentOf(actor, await this.get(actor, id), version);
   }
 
   async readFile(actor: Actor, { id, version, path }: Call<typeof readSkillFile>['input']) {
-    return this.textOf(await this.get(actor, id), path, version ?? undefined);
+    return this.textOf(actor, await this.get(actor, id), path, version);
   }
 
   async versions(actor: Actor, id: string) {
-    const { id: skillId } = await this.get(actor, id);
     const rows = await this.db.skillVersion.findMany({
-      where: { skillId },
-      omit: { skillId: true, files: true },
+      where: visibleVersions(actor, await this.get(actor, id)),
+      omit: { skillId: true, files: true, shared: true },
       orderBy: { number: 'desc' },
     });
     return rows.map((row) => ({ ...row, createdAt: row.createdAt.toISOString() }));
   }
 
   async export(actor: Actor, { id, version }: AtVersion) {
-    const opened = await openVersion(this.db, await this.get(actor, id), version ?? undefined);
+    const opened = await openVersion(this.db, actor, await this.get(actor, id), version);
     const files = await opened.read();
     const { name } = await readSkillText(files.get(SKILL_FILE)?.toString() ?? '');
     return { name, base64: (await writeZip(name, files)).toString('base64') };
@@ -64,11 +64,11 @@ export class SkillReader {
   async use(actor: Actor, { name, file }: Call<typeof useSkill>['input']): Promise<string> {
     const skill = await usableSkill(this.db, actor, name);
     if (file !== undefined) {
-      const text = await this.textOf(skill, file.replace(/^\.\//, ''));
+      const text = await this.textOf(actor, skill, file.replace(/^\.\//, ''));
       if (text === null) throw new AppError('INVALID', `${file} is not text.`);
       return text;
     }
-    const { instructions, files, scripts } = await this.contentOf(skill);
+    const { instructions, files, scripts } = await this.contentOf(actor, skill);
     const others = files.map(({ path }) => path).filter((path) => !isDefinition(path));
     const listed = scripts.map(({ name: script, description, input }) =>
       JSON.stringify({ script, description, input }),
@@ -84,16 +84,20 @@ export class SkillReader {
       .join('\n\n');
   }
 
-  private async contentOf(skill: Skill, version?: number): Promise<SkillContent> {
-    const { files, read } = await openVersion(this.db, skill, version);
+  private async contentOf(
+    actor: Actor,
+    skill: Skill,
+    version?: number | null,
+  ): Promise<SkillContent> {
+    const { files, read } = await openVersion(this.db, actor, skill, version);
     const held = await read(isDefinition);
     const text = await readSkillText(held.get(SKILL_FILE)?.toString() ?? '');
     const scripts = await readScripts(held.get(SCRIPTS_FILE));
     return { ...text, files, scripts, warnings: warningsOf(text) };
   }
 
-  private async textOf(skill: Skill, path: string, version?: number): Promise<string | null> {
-    const { read } = await openVersion(this.db, skill, version);
+  private async textOf(actor: Actor, skill: Skill, path: string, version?: number | null) {
+    const { read } = await openVersion(this.db, actor, skill, version);
     const bytes = (await read((each) => each === path)).get(path);
     if (!bytes) throw new AppError('NOT_FOUND', `The skill ${skill.name} has no file ${path}.`);
     return decodeText(bytes);

@@ -57,6 +57,10 @@ export async function storeSkill(tx: Tx, actor: Actor, before: Skill | null, sav
     if (version > KEPT_VERSIONS) await dropOldVersions(tx, id, version);
     await requireRoom(tx, teamId);
   }
+  if (saving.shared) {
+    const data = { shared: true };
+    await tx.skillVersion.updateMany({ where: { ...where, number: version }, data });
+  }
   return visibleSkill(tx, { ...actor, audience: undefined }, id);
 }
 

@@ -10,6 +10,7 @@ import { Db } from '../../db.ts';
 import { WorkspaceFiles } from '../../files/workspace-files.ts';
 import { Hosts } from '../../shell/hosts.ts';
 import { Sandboxes } from '../../shell/sandboxes.ts';
+import { requireApproved } from '../approved.ts';
 import type { Folder } from '../folder/folder.ts';
 import { openVersion, usableSkill } from '../shelves.ts';
 import { commandOf, isDeclared, readScripts, type Script, SCRIPTS_FILE } from './declarations.ts';
@@ -44,7 +45,7 @@ export class ScriptRunner {
     if (call.input.script === undefined) return this.copyForShell(call);
     const { actor, signal, print } = call;
     const { script, given, question, read } = await this.find(actor, call.input);
-    if (question && actor.agentId) await this.requireApproved(call, question);
+    if (question) await requireApproved(this.db, call, question);
     const { advice } = await this.bus.call(getSandboxStatus, {});
     if (advice) throw new AppError('INVALID', advice);
 
@@ -65,7 +66,7 @@ export class ScriptRunner {
   /** Skills written for other programs declare no scripts, and expect to be run from a shell. */
   private async copyForShell(call: ScriptCall) {
     const skill = await usableSkill(this.db, call.actor, call.input.name);
-    const { read } = await openVersion(this.db, skill);
+    const { read } = await openVersion(this.db, call.actor, skill);
     // The working folder may be a project's, where others would see a private skill.
     const copiedTo = `/tmp/skills/${skill.name}`;
     return this.sandboxes.within(call, async ({ sandbox, options }) => {
@@ -77,7 +78,7 @@ export class ScriptRunner {
 
   private async find(actor: Actor, { name, script: wanted, input }: ScriptCall['input']) {
     requireRole(actor, 'MEMBER');
-    const { read } = await openVersion(this.db, await usableSkill(this.db, actor, name));
+    const { read } = await openVersion(this.db, actor, await usableSkill(this.db, actor, name));
     const scripts = await readScripts(
       (await read((path) => path === SCRIPTS_FILE)).get(SCRIPTS_FILE),
     );
@@ -91,14 +92,6 @@ export class ScriptRunner {
     const allowed = new HostList(script.hosts.length > 0 ? await this.hosts.allowed(actor) : []);
     const question = script.hosts.every((host) => allowed.covers(host)) ? null : reach;
     return { script, given, read, question };
-  }
-
-  /** The skill may have been given other hosts while the approval waited. */
-  private async requireApproved({ actor, key = '' }: ScriptCall, question: string): Promise<void> {
-    const owner = { teamId: actor.teamId, userId: actor.userId, key };
-    const approval = await this.db.approval.findUnique({ where: { teamId_userId_key: owner } });
-    if (approval?.description.split('\n').includes(question)) return;
-    throw new AppError('CONFLICT', 'The script now declares other hosts. Call it again.');
   }
 
   private copyIn(sandbox: Sandbox, actor: Actor, script: Script, given: Record<string, unknown>) {

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "tools"."skill_versions" ADD COLUMN     "shared" BOOLEAN NOT NULL DEFAULT false;
