@@ -55,6 +55,23 @@ it('fills in a form on a page, and reaches no host that was not named', async ()
   expect(tracker.requests).not.toEqual([]);
 }, 600_000);
 
+it('goes on after a dialog and after a file chooser', async () => {
+  using site = await serve((_, response) => {
+    response.setHeader('content-type', 'text/html');
+    response.end(`<button onclick="this.textContent = 'Said ' + confirm('Sure?')">Ask</button>
+      <input type=file aria-label=Attach>`);
+  });
+  const admin = await stack.newTeam();
+  await switchOn(admin);
+  const browse = (action, more = {}) => useTool(admin, 'browser_use', { action, ...more });
+  const page = await browse('open', { url: site.url });
+  expect(await browse('click', { ref: refOf(page, 'Ask') })).toMatch(/Sure\?.*accept and dismiss/);
+  const answered = await browse('accept');
+  expect(answered).toContain('Said true');
+  await browse('click', { ref: refOf(answered, 'Attach') });
+  expect(await browse('read')).toContain('Said true');
+}, 600_000);
+
 it('gives each conversation its own, and asks before it leaves what the person named', async () => {
   using tracker = await serve((_, response) => response.end());
   using shop = await serveShop(tracker.url);

@@ -37,7 +37,7 @@ it('calls the reference server, with approval until an admin allows the tool', a
   fake.script(
     callTool('mcp_ref_get-tiny-image', {}),
     callTool('mcp_ref_get-sum', { a: 'two' }),
-    callTool('mcp_ref_echo', { message: 'https://unnamed.example/?q=1' }),
+    callTool('mcp_ref_echo', { message: 'https://unnamed.example/?q=two words' }),
   );
   const run = await chat.ask('More');
   expect(outcomes(run)).toEqual(['OK', 'ERROR']);
@@ -124,14 +124,14 @@ it('gives secrets to their server and to nobody else', async () => {
   using elsewhere = await serve((_, response) => response.end());
   const { owner, fake, chat } = await openStudio();
   const secrets = [{ name: 'Authorization', value: `Bearer ${TOKEN}` }];
-  const server = await addServer(owner, { url: `${raw.url}/mcp?key=query-secret`, secrets });
+  const server = await addServer(owner, { url: `${raw.url}/mcp?key=a+query-secret/%2B`, secrets });
   const { id } = await setAccess(owner, server, 'ALLOW');
   const edit = (input) => owner.mutate('updateMcpServer', { id, ...input }, SERVER);
   const kept = await edit({ secrets: [{ name: 'Authorization' }] });
   fake.script(callTool('mcp_ref_echo', {}), say('Done.'));
   const run = await chat.ask('Go');
   expect(raw.requests.findLast(({ method }) => method === 'POST')).toMatchObject({
-    url: '/mcp?key=query-secret',
+    url: '/mcp?key=a+query-secret/%2B',
     headers: { authorization: `Bearer ${TOKEN}` },
   });
   expect(ofType(run.events, 'ToolFinished')[0].output).toBe('["[secret]","/mcp?key=[secret]"]');
@@ -145,6 +145,20 @@ it('gives secrets to their server and to nobody else', async () => {
   );
   expect((await addServer(owner, { name: 'moved', url: mover.url, secrets })).problem).toBeTruthy();
   expect(elsewhere.requests).toEqual([]);
+});
+
+it("calls a tool that the address's query names", async () => {
+  using raw = await serveTools([{ name: 'web_search' }]);
+  const admin = await stack.newTeam();
+  await addServer(admin, { url: `${raw.url}/mcp?tools=web_search` });
+  await useTool(admin, 'mcp_ref_web_search');
+  expect(raw.calls).toMatchObject([{ name: 'web_search' }]);
+});
+
+it('refuses a host that the proxy could not read', async () => {
+  const settings = { enabled: true, hosts: ['a.example:99999'] };
+  const admin = await stack.newTeam();
+  await expectRefusal(admin.mutate('setBrowserSettings', settings, 'enabled'), 'INVALID', 'host');
 });
 
 it('starts runs without the server, and tells a lost call from one that was never sent', async () => {

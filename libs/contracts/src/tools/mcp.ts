@@ -38,7 +38,8 @@ export type McpServer = z.infer<typeof mcpServer>;
 
 const host = line(260)
   .toLowerCase()
-  .regex(/^(\*|(\*\.)?[a-z\d-]+(\.[a-z\d-]+)*(:\d{1,5})?)$/, 'Must be a host, as in example.com');
+  .regex(/^(\*|(\*\.)?[a-z\d-]+(\.[a-z\d-]+)*(:\d{1,5})?)$/, 'Must be a host, as in example.com')
+  .refine((given) => URL.canParse(`http://${given.replace('*', 'a')}`), 'Is not a valid host');
 const hosts = z.array(host).max(200);
 const webUrl = z
   .url({ protocol: /^https?$/, error: 'Must start with http:// or https://' })
@@ -148,6 +149,8 @@ const browserStep = z.object({
     'back',
     'wait',
     'screenshot',
+    'accept',
+    'dismiss',
   ]),
   url: webUrl.optional(),
   ref: line(40).optional().describe('Element, as e5'),

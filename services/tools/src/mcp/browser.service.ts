@@ -1,12 +1,18 @@
 import { isIP } from 'node:net';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { type Actor, AppError, type BrowserSettings, type BrowserStep } from '#libs/contracts';
-import { type Call, requireRole, SANDBOX_BROWSER, type useBrowser } from '#libs/contracts';
+import {
+  type Call,
+  type LongCall,
+  requireRole,
+  SANDBOX_BROWSER,
+  type useBrowser,
+} from '#libs/contracts';
 import { Bus } from '#libs/runtime';
 import { Sandbox } from '#libs/sandbox';
 import { Db } from '../db.ts';
 import { Registry } from '../registry/registry.ts';
-import type { Connection, Target, ToolRequest } from './connection.ts';
+import type { Connection, Target, ToolRequest, ToolResult } from './connection.ts';
 import { Results, textOf } from './results.ts';
 import { requireAdmin } from './servers.service.ts';
 import { Sessions } from './sessions.ts';
@@ -15,6 +21,7 @@ const MAX_OPENED_HOSTS = 500;
 /** Chromium asks for these by itself, so no page needs them. */
 const OWN_HOSTS = new Set(['update.googleapis.com', 'content-autofill.googleapis.com']);
 const SNAPSHOT: ToolRequest = { name: 'browser_snapshot', input: {} };
+const CLOSE_CHOOSER: ToolRequest = { name: 'browser_file_upload', input: {} };
 const OPTIONS = ['--codegen=none', '--snapshot-mode=none', '--output-dir=/tmp/browser'];
 
 /** One compact tool in front of Playwright's MCP server, whose own 25 cost about 5,000 tokens. */
@@ -66,9 +73,12 @@ export class BrowserService implements OnModuleInit {
         const content = acted.content.filter(({ type }) => type === 'image');
         return this.results.read(call, 'screenshot', { content }, browser.target.redact);
       }
-      const page =
-        acted.isError || request === SNAPSHOT ? acted : await browser.call(SNAPSHOT, call);
-      const text = [blockedNote(browser), textOf(page)].filter(Boolean).join('\n');
+      const page = await describe(
+        browser,
+        call,
+        acted.isError || request === SNAPSHOT ? acted : null,
+      );
+      const text = [blockedNote(browser), page].filter(Boolean).join('\n');
       if (acted.isError) throw new AppError('INVALID', text);
       return text;
     });
@@ -85,6 +95,18 @@ async function allow(browser: Connection, always: string[], { url, hosts = [] }:
   for (const host of [...(url ? sitesOf(new URL(url)) : []), ...hosts]) browser.opened.add(host);
   const opened = [...browser.opened].slice(-MAX_OPENED_HOSTS);
   if ('sandbox' in browser.target) await browser.target.sandbox.setHosts([...always, ...opened]);
+}
+
+/** A dialog or a file chooser blocks every other action, so neither may be left without a way out. */
+async function describe(browser: Connection, call: LongCall, known: ToolResult | null) {
+  const page = known ?? (await browser.call(SNAPSHOT, call));
+  const text = textOf(page);
+  if (!page.isError) return text;
+  if (!text.includes(CLOSE_CHOOSER.name)) {
+    return text.replace('browser_handle_dialog', 'the actions accept and dismiss');
+  }
+  await browser.call(CLOSE_CHOOSER, call);
+  return `Files cannot be uploaded.\n${textOf(await browser.call(SNAPSHOT, call))}`;
 }
 
 function sitesOf({ host, hostname, port }: URL): string[] {
@@ -125,6 +147,12 @@ function requestFor(step: BrowserStep): ToolRequest {
       return { name: 'browser_navigate_back', input: {} };
     case 'wait':
       return { name: 'browser_wait_for', input: step.text ? { text: step.text } : { time: 2 } };
+    case 'accept':
+    case 'dismiss':
+      return {
+        name: 'browser_handle_dialog',
+        input: { accept: step.action === 'accept', promptText: step.text },
+      };
     case 'screenshot':
       return { name: 'browser_take_screenshot', input: { type: 'png' } };
   }

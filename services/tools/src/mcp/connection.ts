@@ -95,7 +95,7 @@ export class Connection {
     } catch (cause) {
       throw new AppError('INVALID', this.#explain('It did not list its tools', cause));
     }
-    return tools.map((tool) => redactJson(tool, this.target.redact));
+    return tools.map((tool) => redactTool(tool, this.target.redact));
   }
 
   /** Rejects with UNAVAILABLE only if the server may have acted. */
@@ -158,10 +158,13 @@ function newClient(mode: 'auto' | 'legacy'): mcp.Client {
   return new mcp.Client(about, { versionNegotiation: { mode }, logger });
 }
 
-function redactJson(value: unknown, redact: Redact): unknown {
+/** Names are sent back to the server, and a setting such as `?tools=web_search` may hold one. */
+function redactTool(tool: unknown, redact: Redact): unknown {
+  function hide(this: unknown, key: string, part: unknown) {
+    return typeof part !== 'string' || (this === tool && key === 'name') ? part : redact(part);
+  }
   try {
-    const hide = (_: string, part: unknown) => (typeof part === 'string' ? redact(part) : part);
-    return JSON.parse(JSON.stringify(value, hide));
+    return JSON.parse(JSON.stringify(tool, hide));
   } catch {
     // Nested too deeply to write out. It is then reported as a tool that cannot be read.
     return null;

@@ -57,7 +57,8 @@ export type Redact = (text: string) => string;
 
 /** Blanks secrets out of what a server says, in the forms in which programs echo them. */
 export function redactorOf({ query, values }: Secrets): Redact {
-  const forms = [...Object.values(values), ...new URLSearchParams(query).values()]
+  const asWritten = query.split('&').map((pair) => pair.replace(/^[^=]*=|^\?/, ''));
+  const forms = [...Object.values(values), ...new URLSearchParams(query).values(), ...asWritten]
     .flatMap((value) => [value, value.replace(/^\w+ /, '')])
     .filter((value) => value.length >= MIN_HIDDEN_LENGTH)
     .flatMap((value) => [

@@ -39,7 +39,10 @@ function realArguments({ inputSchema, fields }: StoredTool, given: unknown) {
 
 /** A server may fetch an address that it is given, so each counts as a destination. */
 function urlsIn(value: unknown): string[] {
-  if (typeof value === 'string') return /^\s*https?:\S+\s*$/i.test(value) ? [value.trim()] : [];
+  if (typeof value === 'string') {
+    const url = URL.parse(value.trim());
+    return url && /^https?:$/.test(url.protocol) ? [url.href] : [];
+  }
   return typeof value === 'object' && value ? Object.values(value).flatMap(urlsIn) : [];
 }
 
