@@ -33,7 +33,7 @@ it('signs in through a redirect and a number from the phone', async () => {
   expect(statuses).toEqual(['waiting', 'scanned', 'scanned', 'needs-code', 'needs-code']);
   expect(await signIn.check(state, fake.verifyCode, host)).toEqual({
     status: 'confirmed',
-    settings: { botToken: fake.settings.botToken, baseUrl: fake.url },
+    settings: fake.settings,
   });
   fake.signInSteps = ['verify_code_blocked'];
   expect(await signIn.check(state, '1', host)).toMatchObject({ status: 'expired' });
@@ -104,19 +104,22 @@ it("finds a quote that is only an id, but not in another person's chat", async (
   ]);
 });
 
-it.each(['image', 'file', 'video', 'voice'] as const)('carries a %s both ways', async (kind) => {
-  const { fake, connection, hear } = await running();
-  const given = media(kind);
-  const message = await hear({ id: '1', from: 'ann', media: given });
-  const [ref] = message.media;
-  expect((await connection.download(ref, 1000)).bytes).toEqual(given.bytes);
-  const byQuery = { ...ref, ref: { ...ref.ref, url: '' } };
-  expect((await connection.download(byQuery, 1000)).bytes).toEqual(given.bytes);
-  await expect(connection.download(ref, 999)).rejects.toMatchObject({ kind: 'refused' });
-  await connection.send(replyTo(message), { media: given });
-  expect(fake.shown[0].media).toMatchObject({ kind: kind === 'voice' ? 'file' : kind });
-  expect(fake.shown[0].media?.bytes).toEqual(given.bytes);
-});
+it.each(['image', 'file', 'video', 'voice'] as const)(
+  'carries the kind %s both ways',
+  async (kind) => {
+    const { fake, connection, hear } = await running();
+    const given = media(kind);
+    const message = await hear({ id: '1', from: 'ann', media: given });
+    const [ref] = message.media;
+    expect((await connection.download(ref, 1000)).bytes).toEqual(given.bytes);
+    const byQuery = { ...ref, ref: { ...ref.ref, url: '' } };
+    expect((await connection.download(byQuery, 1000)).bytes).toEqual(given.bytes);
+    await expect(connection.download(ref, 999)).rejects.toMatchObject({ kind: 'refused' });
+    await connection.send(replyTo(message), { media: given });
+    expect(fake.shown[0].media).toMatchObject({ kind: kind === 'voice' ? 'file' : kind });
+    expect(fake.shown[0].media?.bytes).toEqual(given.bytes);
+  },
+);
 
 it('turns a recording into WAV, and keeps its transcript', async () => {
   const { fake, connection, received } = await running();

@@ -35,7 +35,7 @@ export class FakeWechat extends Loopback implements FakePlatform {
   readonly #stored = new Map<string, { sealed: Buffer; mediaType?: number }>();
 
   get settings() {
-    return { botToken: this.#token, baseUrl: this.url, cdnUrl: `${this.url}/c2c` };
+    return { token: this.#token, baseUrl: this.url };
   }
 
   chatId = ({ from }: Pick<Said, 'from'>) => `${from}@im.wechat`;

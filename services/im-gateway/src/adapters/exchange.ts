@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { BlockedError, type OutboundRequest, readBody } from '#libs/outbound';
 import { type Net, PlatformError } from './adapter.ts';
 
-const MAX_ANSWER_BYTES = 32 * 2 ** 20;
+export const MAX_ANSWER_BYTES = 32 * 2 ** 20;
 const TIMEOUT_MS = 20_000;
 export const UPLOAD_TIMEOUT_MS = 300_000;
 

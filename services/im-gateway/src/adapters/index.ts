@@ -4,4 +4,6 @@ import type { Adapter } from './adapter.ts';
 /** Loaded on demand, so that a platform's SDK costs nothing until a team uses it. */
 export const adapters: Partial<Record<ChannelKind, () => Promise<Adapter>>> = {
   WECHAT: async () => (await import('./wechat/wechat.ts')).wechat,
+  QQ: async () => (await import('./qq/qq.ts')).qq,
+  TELEGRAM: async () => (await import('./telegram/telegram.ts')).telegram,
 };

@@ -61,7 +61,8 @@ export function toIncoming(raw: unknown): IncomingMessage | null {
   if (!id) return null;
   const quote = items.find((item) => item.ref_msg)?.ref_msg;
   const words = items.flatMap((item) => item.text_item?.text || []).join('\n');
-  const media = [...items, quote?.message_item ?? {}].flatMap(mediaOf);
+  // A quoted recording gives its words to the quote, not to the speaker.
+  const media = [...items, { ...quote?.message_item, voice_item: null }].flatMap(mediaOf);
   return {
     type: 'message',
     id,

@@ -3,10 +3,11 @@ import { z } from 'zod';
 import { type Media, type MediaRef, type Net, PlatformError } from '../adapter.ts';
 import { exchange, statusError, UPLOAD_TIMEOUT_MS } from '../exchange.ts';
 import { fetchBytes, tooLarge } from '../network.ts';
-import { toMedia } from '../to-media.ts';
+import { toMedia } from '../media.ts';
 import type { WechatApi } from './api.ts';
 import { playableVoice } from './voice.ts';
 
+const CDN_URL = 'https://novac2c.cdn.weixin.qq.com';
 const CIPHER = 'aes-128-ecb';
 const BLOCK_BYTES = 16;
 /** Tencent's own client sends recordings as files too. */
@@ -31,7 +32,7 @@ export class WechatMedia {
   constructor(
     private readonly net: Net,
     private readonly api: WechatApi,
-    private readonly cdnUrl: string,
+    private readonly baseUrl: string,
   ) {}
 
   async download(media: MediaRef, maxBytes: number): Promise<Media> {
@@ -87,7 +88,10 @@ export class WechatMedia {
     throw new PlatformError('retry', "WeChat's file store did not confirm the upload.");
   }
 
+  /** For when WeChat gives no whole address. A relay or a fake serves the CDN's paths itself. */
   #onCdn(action: string, query: Record<string, string>): string {
-    return `${this.cdnUrl}/${action}?${new URLSearchParams(query).toString()}`;
+    const { hostname, origin } = new URL(this.baseUrl);
+    const cdn = hostname.endsWith('.qq.com') ? CDN_URL : origin;
+    return `${cdn}/c2c/${action}?${new URLSearchParams(query).toString()}`;
   }
 }

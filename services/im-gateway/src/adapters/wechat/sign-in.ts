@@ -37,7 +37,7 @@ export const signIn: SignIn = {
     switch (found.status) {
       case 'confirmed': {
         if (!found.bot_token) throw new PlatformError('refused', 'WeChat gave no token.');
-        const settings = { botToken: found.bot_token, baseUrl: found.baseurl || state.baseUrl };
+        const settings = { token: found.bot_token, baseUrl: found.baseurl || state.baseUrl };
         return { status: 'confirmed', settings };
       }
       case 'scaned':

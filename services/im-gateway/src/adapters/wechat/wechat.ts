@@ -28,11 +28,9 @@ const POLL_MS = 35_000;
 const POLL_GRACE_MS = 5000;
 const QUOTABLE_MESSAGES = 1000;
 
-const address = z.url({ protocol: /^https?$/ });
 const settings = z.object({
-  botToken: z.string().trim().min(1),
-  baseUrl: address.default(BASE_URL),
-  cdnUrl: address.default('https://novac2c.cdn.weixin.qq.com/c2c'),
+  token: z.string().trim().min(1),
+  baseUrl: z.url({ protocol: /^https?$/ }).default(BASE_URL),
 });
 type Settings = z.infer<typeof settings>;
 
@@ -59,11 +57,11 @@ class WechatConnection implements Connection {
   readonly #recentTexts = new Map<string, string>();
 
   constructor(
-    { baseUrl, botToken, cdnUrl }: Settings,
+    { baseUrl, token }: Settings,
     private readonly host: Host,
   ) {
-    this.#api = new WechatApi(host, baseUrl, botToken);
-    this.#media = new WechatMedia(host, this.#api, cdnUrl);
+    this.#api = new WechatApi(host, baseUrl, token);
+    this.#media = new WechatMedia(host, this.#api, baseUrl);
   }
 
   async run(): Promise<void> {
@@ -147,7 +145,7 @@ class WechatConnection implements Connection {
 
 export const wechat: Adapter<Settings> = {
   settings,
-  secrets: ['botToken'],
+  secrets: ['token'],
   abilities: () => ({
     maxButtons: 0,
     maxMediaBytes: {
