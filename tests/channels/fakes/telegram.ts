@@ -152,14 +152,14 @@ export class FakeTelegram extends Loopback implements FakePlatform {
       : { text: checked(fields), ...(buttons && { buttons }) };
     const shown = this.#drafts.get(chatId) ?? this.#show(chatId);
     this.#drafts.delete(chatId);
-    Object.assign(shown, content);
+    // Telegram knows a reply only by its quote.
+    Object.assign(shown, content, { isReply: Boolean(fields.reply_parameters) });
     this.sent.push(fields);
     return ok({ message_id: this.shown.indexOf(shown) + 1 });
   }
 
-  /** Telegram does not tell a reply from an unprompted message. */
   #show(chatId: string): Shown {
-    const shown = { chatId, isReply: true };
+    const shown = { chatId, isReply: false };
     this.shown.push(shown);
     return shown;
   }
