@@ -75,11 +75,26 @@ it('keeps order across batches, and twins and empty conversations apart', async 
   });
 });
 
+it('keeps text that PostgreSQL or JSON treat specially', async () => {
+  const owner = await stack.newTeam();
+  const odd = 'a\0 \ud800 "\\u0000" 🎉';
+  const messages = [{ role: 'user', id: odd, author: odd, text: odd }];
+  const { createdIds } = await importFile(owner, 'odd.json', file({ title: odd, messages }));
+  const kept = 'a\uFFFD \uFFFD "\\u0000" 🎉';
+  expect((await new Chat(owner, createdIds[0]).read(MESSAGES)).messages.nodes).toMatchObject([
+    { importedId: kept, authorName: kept, text: kept },
+  ]);
+});
+
 it.each([
   [file(kickOff).slice(0, -20), 'not valid JSON'],
   [file(kickOff, { messages: [{ role: 'user' }] }), 'conversations[1].messages[0].text'],
   [
     file(kickOff, { messages: [{ role: 'user', text: 'Hi', createdAt: '04/01/2027' }] }),
+    'conversations[1].messages[0].createdAt',
+  ],
+  [
+    file(kickOff, { messages: [{ role: 'user', text: 'Hi', createdAt: 1799053260_000_000 }] }),
     'conversations[1].messages[0].createdAt',
   ],
 ])('refuses a bad file with its cause, and makes nothing: %#', async (body, cause) => {

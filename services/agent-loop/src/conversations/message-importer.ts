@@ -21,8 +21,8 @@ export class MessageImporter {
       const conversation = (await tx.conversation.count({ where: { id } }))
         ? await openConversation(tx, actor, id)
         : await this.conversations.insert(tx, actor, { id, title });
-      const where = { id: { in: messages.map((message) => message.id) } };
-      const known = await tx.message.findMany({ where, select: { id: true } });
+      const known = await tx.$queryRaw<{ id: string }[]>`
+        SELECT id FROM agent_loop.messages WHERE id = ANY(${messages.map((each) => each.id)}::text[]::uuid[])`;
       const knownIds = new Set(known.map((message) => message.id));
       await append(
         tx,
@@ -44,13 +44,20 @@ async function append(tx: Tx, conversation: OpenConversation, messages: Imported
   let createdAt = messages.find((message) => message.createdAt)?.createdAt ?? new Date();
   const data = messages.map((message, index) => ({
     ...message,
-    conversationId,
     parentId: messages[index - 1]?.id ?? headId,
     seq: lastSeq + index + 1,
     authorId: message.authorKind === 'PERSON' && !message.authorName ? ownerId : null,
     createdAt: (createdAt = message.createdAt ?? createdAt),
   }));
-  await tx.message.createMany({ data });
+  // Prisma's createMany compiles a statement for each batch, which was half of an import's CPU.
+  await tx.$executeRaw`
+    INSERT INTO agent_loop.messages
+      (id, conversation_id, parent_id, seq, author_kind, author_id, author_name, text, imported_id, created_at)
+    SELECT id, ${conversationId}::uuid, "parentId", seq, "authorKind", "authorId", "authorName", text,
+      "importedId", "createdAt"
+    FROM json_to_recordset(${JSON.stringify(data)}::text::json) AS given(id uuid, "parentId" uuid, seq int,
+      "authorKind" agent_loop.author_kind, "authorId" uuid, "authorName" text, text text,
+      "importedId" text, "createdAt" timestamptz)`;
   await tx.conversation.update({
     where: { id: conversationId },
     data: { headId: data.at(-1)?.id, lastSeq: lastSeq + data.length, updatedAt: createdAt },

@@ -24,6 +24,8 @@ export class ImportJob {
     skippedCount: 0,
   };
 
+  readonly #created = new Set<string>();
+
   constructor(
     readonly actor: Actor,
     private readonly save: (report: Report) => Promise<void>,
@@ -37,7 +39,8 @@ export class ImportJob {
 
   /** Lists a top-level thing of the file, whether this import or an earlier one made it. */
   created(id: string): void {
-    if (!this.report.createdIds.includes(id)) this.report.createdIds.push(id);
+    if (!this.#created.has(id)) this.report.createdIds.push(id);
+    this.#created.add(id);
   }
 
   /** Says, in a sentence, what was left out and why. */

@@ -10,6 +10,8 @@ import { type Importer, Importers } from '../imports/importers.ts';
 import { type ReadConversation, readPlainConversations } from './plain-conversations.ts';
 
 const MAX_MEGABYTES = 50;
+/** Each report rewrites the list of all conversations so far, so there is not one for each. */
+const REPORT_EVERY_MS = 250;
 
 /** Each conversation is private until its person shares it. */
 @Injectable()
@@ -37,13 +39,16 @@ export class ConversationImporter implements Importer {
     });
     const total = conversations.reduce((sum, { messages }) => sum + messages.length, 0);
     const idOf = conversationIds(job);
-    let done = 0;
+    let [done, reportAtMs] = [0, 0];
     for (const conversation of conversations) {
       const conversationId = idOf(conversation);
       const { title, messages } = conversation;
       // An empty conversation takes one call too.
       for (let at = 0; at === 0 || at < messages.length; at += MAX_IMPORTED_MESSAGES) {
-        await job.progress(done, total);
+        if (performance.now() >= reportAtMs) {
+          await job.progress(done, total);
+          reportAtMs = performance.now() + REPORT_EVERY_MS;
+        }
         const batch = messages.slice(at, at + MAX_IMPORTED_MESSAGES).map((message, index) => ({
           ...message,
           id: job.idFor(conversationId, `${at + index}`),

@@ -11,6 +11,9 @@ const MAX_NAME_LENGTH = 200;
 /** As milliseconds it is in 1973, and as seconds in 5138. */
 const SECONDS_BELOW = 1e11;
 
+/** A time outside these years is in another unit, such as microseconds, or is a placeholder. */
+const usualMs = z.number().min(Date.UTC(1000, 0)).max(Date.UTC(5000, 0));
+
 const plainMessage = z.object({
   id: z.union([z.string().max(200), z.number()]).nullish(),
   role: z.string().trim().toLowerCase(),
@@ -60,19 +63,21 @@ function readMessage(message: z.infer<typeof plainMessage>, place: string, readi
   } satisfies ReadMessage;
 }
 
-/** A time with no offset is in the person's zone. */
 function readTime(time: string | number, place: string, timeZone: string): string {
   try {
-    if (typeof time === 'number') {
-      return new Date(time < SECONDS_BELOW ? time * 1000 : time).toISOString();
-    }
-    const hasOffset = /\d:\d\d(\.\d+)?(z|[+-]\d\d(:?\d\d)?)$/i.test(time);
-    const exact = hasOffset
-      ? Temporal.Instant.from(time)
-      : Temporal.PlainDateTime.from(time).toZonedDateTime(timeZone);
-    return new Date(exact.epochMilliseconds).toISOString();
+    return new Date(usualMs.parse(epochMsOf(time, timeZone))).toISOString();
   } catch (cause) {
     const message = `${place}.createdAt: Expected a time such as 2027-01-04T09:00:00Z.`;
     throw new AppError('INVALID', message, { cause });
   }
+}
+
+/** A time with no offset is in the person's zone. */
+function epochMsOf(time: string | number, timeZone: string): number {
+  if (typeof time === 'number') return time < SECONDS_BELOW ? time * 1000 : time;
+  const hasOffset = /\d:\d\d(\.\d+)?(z|[+-]\d\d(:?\d\d)?)$/i.test(time);
+  const exact = hasOffset
+    ? Temporal.Instant.from(time)
+    : Temporal.PlainDateTime.from(time).toZonedDateTime(timeZone);
+  return exact.epochMilliseconds;
 }
