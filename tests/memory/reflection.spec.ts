@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { getTrace } from '#libs/contracts';
 import { fail, say, stallAfter } from '#libs/fake-model';
 import { eventually } from '#libs/testing';
 import { spawnLoop } from '../runs/loop-process.ts';
@@ -66,6 +67,19 @@ it('learns what is stated, with its source, and drops guesses, duplicates and in
   await owner.query('mutation ($id: ID!) { undoRun(id: $id) { revertedCount } }', { id: run.id });
   await reflected(stack, owner);
   expect(await memoriesOf(owner)).toEqual([shared]);
+});
+
+it("shows in its run's trace, and is no part of the run's time", async () => {
+  const { owner, fake, chat } = await openStudio();
+  fake.reflect(() => propose(add('Owner lives in Berlin', BERLIN)));
+  const { id } = await tell(chat, BERLIN);
+  await eventually(async () => {
+    const { spans, timeSplit } = await owner.call(getTrace, { id });
+    const reflect = spans.find(({ name, open }) => name === 'reflect' && !open);
+    const [answer, aside] = spans.filter(({ kind }) => kind === 'MODEL');
+    expect(aside).toMatchObject({ parentId: reflect.id, runId: id, round: null });
+    expect(timeSplit.modelMs).toBeCloseTo(answer.durationMs, 1);
+  });
 });
 
 it('keeps what a group says for that group', async () => {

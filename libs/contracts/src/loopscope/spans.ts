@@ -49,6 +49,8 @@ export const spanKeys = {
   /** What a span waits for: `queue`, `person`, `retry` or `takeover`. */
   wait: 'rookery.wait',
   worker: 'rookery.worker',
+  /** Marks work that follows a run's end, and is no part of its time. */
+  afterwards: 'rookery.afterwards',
 } as const;
 
 /** OpenTelemetry's GenAI names. They are not stable, and its package lacks the latest. */

@@ -7,11 +7,12 @@ import {
   type Output,
   prepareReflection,
   prepareRun,
+  spanKeys,
   unlearnRun,
 } from '#libs/contracts';
 import { createChatModel } from '#libs/models';
 import { Outbound } from '#libs/outbound';
-import { Bus, Chores, InjectSettings } from '#libs/runtime';
+import { Bus, Chores, InjectSettings, Tracing, withTraceparent } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
 import { BudgetsService } from '../budgets/budgets.service.ts';
 import { askAside } from '../budgets/side-request.ts';
@@ -70,6 +71,7 @@ export class Reflector implements OnApplicationBootstrap {
     private readonly outbound: Outbound,
     private readonly budgets: BudgetsService,
     private readonly signals: RunSignals,
+    private readonly tracing: Tracing,
     @InjectSettings() settings: Settings,
   ) {
     this.leaseMs = settings.ROOKERY_LEASE_MS;
@@ -132,15 +134,29 @@ export class Reflector implements OnApplicationBootstrap {
     );
     if (!asked || route.length === 0 || (await this.budgets.findSpent(run))) return;
 
-    const request = { system: asked.system, text: asked.prompt, cacheKey: 'reflection' };
-    const { text } = await askAside(this.postgres, run.id, route, request, this.chores.signal);
-    const changed = await this.bus
-      .call(applyReflection, { ...occasion, reply: text }, { actor })
-      .catch((cause: unknown) => {
-        // Counted as a failure whatever its cause, since each further try pays the model again.
-        throw new Error('Memory did not take a reflection.', { cause });
-      });
+    const { tracing } = this;
+    const request = { system: asked.system, text: asked.prompt, cacheKey: 'reflection', tracing };
+    const changed = await this.inTraceOf(run, async () => {
+      const { text } = await askAside(this.postgres, run.id, route, request, this.chores.signal);
+      return this.bus
+        .call(applyReflection, { ...occasion, reply: text }, { actor })
+        .catch((cause: unknown) => {
+          // Counted as a failure whatever its cause, since each further try pays the model again.
+          throw new Error('Memory did not take a reflection.', { cause });
+        });
+    });
     if (changed > 0) this.signals.conversationChanged(run.teamId, run.conversationId, run.audience);
+  }
+
+  private inTraceOf<Result>(run: Run, work: () => Promise<Result>): Promise<Result> {
+    const attributes = {
+      [spanKeys.teamId]: run.teamId,
+      [spanKeys.runId]: run.id,
+      [spanKeys.afterwards]: true,
+    };
+    return withTraceparent(run.traceparent, () =>
+      this.tracing.span('reflect', { attributes }, work),
+    );
   }
 
   /** With no quick route, the words go to no model but the one that the run used. */

@@ -29,3 +29,12 @@ export function kindOf(span: Described): Span['kind'] {
 }
 
 export const endOf = (span: StoredSpan) => span.startMs + span.durationMs;
+
+/** Leaves out what followed a run's end, such as its reflection, and all that is under that. */
+export function withoutAfterwork<Each extends StoredSpan>(spans: Each[]): Each[] {
+  const after = new Set(spans.filter((span) => span.attributes[spanKeys.afterwards]));
+  if (after.size === 0) return spans;
+  const childrenOf = Map.groupBy(spans, ({ parentId }) => parentId);
+  for (const { id } of after) for (const child of childrenOf.get(id) ?? []) after.add(child);
+  return spans.filter((span) => !after.has(span));
+}

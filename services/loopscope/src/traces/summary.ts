@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { genAi, type RunDigest, spanKeys, type Trace } from '#libs/contracts';
-import { amountOf, endOf, kindOf, label, textOf } from '../spans/attributes.ts';
+import { amountOf, endOf, kindOf, label, textOf, withoutAfterwork } from '../spans/attributes.ts';
 import type { StoredSpan } from '../spans/packing.ts';
 
 const MAX_CALLS = 10_000;
@@ -33,7 +33,7 @@ export function summariseRun(run: RunDigest, trace: StoredSpan[]): Summary {
     channel,
     roundCount,
   } = run;
-  const own = trace.filter((span) => span.attributes[spanKeys.runId] === id);
+  const own = withoutAfterwork(trace).filter((span) => span.attributes[spanKeys.runId] === id);
   return {
     id,
     teamId,

@@ -14,7 +14,7 @@ import {
 } from '#libs/contracts';
 import { Bus, InjectSettings } from '#libs/runtime';
 import type { Settings } from '../settings.ts';
-import { amountOf, kindOf } from '../spans/attributes.ts';
+import { amountOf, kindOf, withoutAfterwork } from '../spans/attributes.ts';
 import { roundMs } from '../spans/packing.ts';
 import { daysAgoMs } from '../spans/retention.ts';
 import { SpanStore } from '../spans/span-store.ts';
@@ -67,7 +67,7 @@ export class TraceReader {
     return {
       // The contract's schema keeps only what a caller may have of a summary.
       trace: traceSchema.parse({ ...summariseRun(run, whole), outside: false, timingsOnly }),
-      timeSplit: splitTime(spans.filter(({ runId }) => (runId ?? id) === id)),
+      timeSplit: splitTime(withoutAfterwork(spans).filter(({ runId }) => (runId ?? id) === id)),
       ...firstOf(shown, cut),
       source,
     };
