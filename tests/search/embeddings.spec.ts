@@ -1,4 +1,5 @@
-import { updateNote } from '#libs/contracts';
+import { randomUUID } from 'node:crypto';
+import { recallMemories, saveMemory, updateNote } from '#libs/contracts';
 import { startFakeModel } from '#libs/fake-model';
 import { Chores, createLog } from '#libs/runtime';
 import { eventually } from '#libs/testing';
@@ -112,6 +113,27 @@ it('embeds only what changed, keeps to access, and goes on by words when the mod
   expect(await best(owner, 'automobile')).toBe('Mine');
   await fake.stop();
   expect(await best(owner, 'tram')).toBe('Mine');
+});
+
+it('recalls by meaning only what is related, and by words if the model is slow', async () => {
+  const owner = await stack.newTeam();
+  const fake = await startEmbedder();
+  await use(owner, fake, 'small');
+  const save = async (content) => (await owner.call(saveMemory, { content })).id;
+  const [car, oven] = [await save('Red car'), await save('Gas oven'), await save('Two cats')];
+  await embedded(owner, 3);
+  const expectMatches = (query, ids) =>
+    eventually(async () => {
+      const asked = { conversationId: randomUUID(), projectId: null, query, held: null };
+      const { recall } = await owner.call(recallMemories, asked);
+      expect(recall.memories.map(({ id }) => id)).toEqual(ids);
+    });
+  await expectMatches('automobile', [car]);
+  await expectMatches('quarterly taxes', []);
+
+  const { promise, resolve } = Promise.withResolvers();
+  fake.embeddings.before = () => promise;
+  await expectMatches('oven', [oven]).finally(resolve);
 });
 
 it('skips a passage that the model refuses, and pauses when the budget is used up', async () => {

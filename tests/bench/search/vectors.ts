@@ -60,7 +60,11 @@ async function measure(store, at, rows, reader, query) {
     const ms = await timeMs(
       async () => (found = (await store.nearest(at, asked, filter, 40)).slice(0, 10)),
     );
-    return { ms, recall: exact.filter(({ number }) => found.includes(number)).length / 10 };
+    return {
+      ms,
+      recall:
+        exact.filter(({ number }) => found.some((each) => each.number === number)).length / 10,
+    };
   });
   return {
     'Recall@10': figure(trials.reduce((sum, { recall }) => sum + recall, 0) / trials.length, 3),

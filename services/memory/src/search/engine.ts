@@ -7,13 +7,17 @@ import { audienceOf, corpusOf, type Filter } from './ranking/filter.ts';
 import { rankByWords, type Ranked } from './ranking/rank-by-words.ts';
 import { type Listed, SegmentGone, SegmentReader } from './segments/segment-reader.ts';
 import { parseQuery, type Query } from './text/query.ts';
-import { fuse, Meaning } from './vectors/meaning.ts';
+import { fuseByRank, fuseByStrength, Meaning } from './vectors/meaning.ts';
 
 /** Ranked beyond those asked for, since context reorders them and owners may refuse some. */
 const SPARE_CANDIDATES = 70;
 const MAX_RESTARTS = 3;
 
 export type Asked = Input<typeof search> & { first: number };
+
+const FOR_SEARCH = { byMeaning: 'nearest', fuse: fuseByRank } as const;
+const FOR_RECALL = { byMeaning: 'related', fuse: fuseByStrength } as const;
+type Purpose = typeof FOR_SEARCH | typeof FOR_RECALL;
 
 @Injectable()
 export class SearchEngine {
@@ -27,22 +31,29 @@ export class SearchEngine {
 
   async search(actor: Actor, asked: Asked): Promise<SearchHit[]> {
     const query = parseQuery(asked.query);
-    return (await this.find(actor, asked, query)).map((checked) => toHit(checked, query));
+    return (await this.find(actor, asked, query, FOR_SEARCH)).map((checked) =>
+      toHit(checked, query),
+    );
   }
 
-  /** The same hits as ids. The best has a score of 1. */
+  /** For recall: ids, without what is only the least far in meaning. The best has a score of 1. */
   async rank(actor: Actor, asked: Asked): Promise<{ id: string; score: number }[]> {
-    const found = await this.find(actor, asked, parseQuery(asked.query));
+    const found = await this.find(actor, asked, parseQuery(asked.query), FOR_RECALL);
     return found.map(({ id, score }) => ({ id, score: score / (found[0]?.score ?? score) }));
   }
 
-  private async find(actor: Actor, asked: Asked, query: Query): Promise<Checked[]> {
+  private async find(
+    actor: Actor,
+    asked: Asked,
+    query: Query,
+    purpose: Purpose,
+  ): Promise<Checked[]> {
     if (query.clauses.length === 0 || asked.first === 0) return [];
     for (let restarts = 0; ; restarts++) {
       try {
         return await this.hits.check(
           actor,
-          await this.candidates(actor, asked, query),
+          await this.candidates(actor, asked, query, purpose),
           asked.first,
         );
       } catch (error) {
@@ -51,7 +62,12 @@ export class SearchEngine {
     }
   }
 
-  private async candidates(actor: Actor, asked: Asked, query: Query): Promise<Ranked[]> {
+  private async candidates(
+    actor: Actor,
+    asked: Asked,
+    query: Query,
+    purpose: Purpose,
+  ): Promise<Ranked[]> {
     const [index] = await this.postgres.query<{ segments: Listed[]; space: string | null }>(
       `SELECT ARRAY(SELECT json_build_object('id', id, 'deadCount', cardinality(dead))
          FROM memory.search_segments WHERE team_id = $1::uuid ORDER BY first) AS segments,
@@ -66,11 +82,13 @@ export class SearchEngine {
     const filter = filterOf(actor, asked);
     const corpus = corpusOf(await this.reader.open(index.segments), filter);
     if (corpus.count === 0) return [];
+    const { space } = index;
+    const sought = space && { teamId: actor.teamId, space, query: asked.query, filter };
     const [byMeaning, byWords] = await Promise.all([
-      index.space ? this.meaning.nearest(actor.teamId, index.space, asked.query, filter) : [],
+      sought ? this.meaning[purpose.byMeaning](sought) : [],
       rankByWords(this.reader, corpus, query, asked.first + SPARE_CANDIDATES),
     ]);
-    return fuse(byWords, byMeaning);
+    return purpose.fuse(byWords, byMeaning);
   }
 }
 

@@ -5,6 +5,7 @@ import { Chores, InjectSettings } from '#libs/runtime';
 import { Postgres, type RawSql } from '#libs/storage';
 import type { Settings } from '../../settings.ts';
 import type { Filter } from '../ranking/filter.ts';
+import type { Ranked } from '../ranking/rank-by-words.ts';
 
 /** Earlier versions can corrupt an HNSW index while building or vacuuming it. */
 const SOUND_VERSION = '0.8.4';
@@ -28,7 +29,7 @@ const indexName = (space: string) => `search_vectors_${space.replaceAll('-', '')
  * keeps each document a look-up by key, so that other teams' documents are never read.
  */
 const nearestSql = (space: string, distance: string) => `
-  SELECT p.number FROM (
+  SELECT p.number, 1 - distance AS score FROM (
     SELECT document_key, hash, embedding::vector <=> (SELECT $1::text::vector) AS distance
     FROM memory.search_vectors v
     WHERE space = ${space} AND EXISTS (
@@ -43,14 +44,19 @@ const nearestSql = (space: string, distance: string) => `
     WHERE document_key = near.document_key AND hash = near.hash LIMIT 1) p
   ORDER BY distance`;
 
-type Near = { number: number };
+/** Each turn of a run asks for these, and they are few, so the team's other vectors are not read. */
+const NEAREST_MEMORIES = nearestSql(
+  `$7::uuid AND document_key = ANY(ARRAY(
+    SELECT key FROM memory.search_documents WHERE team_id = $8::uuid AND source = 'memory'))`,
+  'distance',
+);
 
 async function scanIndex(tx: RawSql, { space, dimensions }: Space, values: unknown[]) {
   await tx.$executeRaw`SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),
     set_config('hnsw.ef_search', '200', true), set_config('enable_sort', 'off', true)`;
   const half = `halfvec(${dimensions})`;
   const sql = nearestSql(`'${space}'`, `embedding::${half} <=> (SELECT $1::text::${half})`);
-  return tx.$queryRawUnsafe<Near>(sql, ...values);
+  return tx.$queryRawUnsafe<Ranked>(sql, ...values);
 }
 
 /**
@@ -80,19 +86,26 @@ export class VectorStore {
     return this.install();
   }
 
-  /** The numbers of the nearest passages that the filter admits, the nearest first. */
-  async nearest(at: Space, vector: number[], filter: Filter, wanted: number): Promise<number[]> {
+  /** The nearest passages that the filter admits, the nearest first, scored by cosine similarity. */
+  async nearest(
+    at: Space & { teamId: string },
+    vector: number[],
+    filter: Filter,
+    wanted: number,
+  ): Promise<Ranked[]> {
     const { audience, kinds, withinId, since } = filter;
     const values = [JSON.stringify(vector), wanted, audience, kinds, withinId, since];
-    const isIndexed = !withinId && (await this.isIndexed(at.space));
-    const rows = await this.postgres.$transaction(async (tx) => {
+    const isOfMemories = kinds?.every((kind) => kind === 'MEMORY');
+    const isIndexed = !withinId && !isOfMemories && (await this.isIndexed(at.space));
+    return this.postgres.$transaction(async (tx) => {
       await tx.$executeRaw`SELECT set_config('jit', 'off', true), set_config('enable_seqscan', 'off', true)`;
+      if (isOfMemories)
+        return tx.$queryRawUnsafe<Ranked>(NEAREST_MEMORIES, ...values, at.space, at.teamId);
       const approximate = isIndexed ? await scanIndex(tx, at, values) : [];
       // With fewer, the scan gave up among rows that the filter refuses.
       if (approximate.length === wanted) return approximate;
-      return tx.$queryRawUnsafe<Near>(nearestSql('$7::uuid', 'distance'), ...values, at.space);
+      return tx.$queryRawUnsafe<Ranked>(nearestSql('$7::uuid', 'distance'), ...values, at.space);
     });
-    return rows.map(({ number }) => number);
   }
 
   /** Builds the index once the team is large enough for it, if pgvector can be trusted with one. */
