@@ -7,6 +7,7 @@ import {
   editMessage,
   purgeItems,
   restoreItems,
+  searchNotices,
   shareConversation,
   switchBranch,
 } from '#libs/contracts';
@@ -275,4 +276,24 @@ it('takes in what it missed while down, and rebuilds a lost or wrong index', asy
   await expectCode((await stack.invite(owner)).query('mutation { rebuildSearch }'), 'FORBIDDEN');
   await owner.query('mutation { rebuildSearch }');
   await all();
+});
+
+it('recovers by itself what a lost stream of notices held', async () => {
+  const owner = await stack.newTeam();
+  const chat = (text) => importChats(owner, [{ messages: [{ role: 'user', text }] }]);
+  const [id] = await chat('old quince');
+  await indexed(owner);
+  await stack.stopService(memory);
+  await owner.call(deleteConversation, { id });
+  await chat('new quince');
+  await eventually(async () =>
+    expect(await stack.sql('SELECT FROM agent_loop.conversation_changes')).toEqual([]),
+  );
+  await (await stack.bus.streams.manager()).streams.delete(searchNotices.stream);
+  await stack.start(memory);
+  await indexed(owner);
+  expect(await passages(owner, 'quince')).toEqual(['new quince']);
+  const kept =
+    'SELECT text FROM memory.search_passages WHERE team_id = $1 AND message_id IS NOT NULL';
+  expect(await stack.sql(kept, [owner.teamId])).toEqual([{ text: 'new quince' }]);
 });

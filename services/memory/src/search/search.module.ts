@@ -3,6 +3,7 @@ import { provideOutbound } from '#libs/outbound';
 import { SearchEngine } from './engine.ts';
 import { Backlog } from './feed/backlog.ts';
 import { FeedHandlers } from './feed/feed.handlers.ts';
+import { LostNotices } from './feed/lost-notices.ts';
 import { Hits } from './hits.ts';
 import { Indexer } from './indexer.ts';
 import { SearchHandlers } from './search.handlers.ts';
@@ -14,7 +15,7 @@ import { Meaning } from './vectors/meaning.ts';
 import { TeamModels } from './vectors/team-model.ts';
 import { VectorStore } from './vectors/vector-store.ts';
 
-const words = [Backlog, Hits, Indexer, Merger, SearchEngine, SegmentReader, Sources];
+const words = [Backlog, Hits, Indexer, LostNotices, Merger, SearchEngine, SegmentReader, Sources];
 const vectors = [Embedder, Meaning, TeamModels, VectorStore, provideOutbound];
 
 @Module({

@@ -3,6 +3,7 @@ import { changesOf, countUnpublished, searchNotices, type Topic } from '#libs/co
 import { Bus } from '#libs/runtime';
 import { Db } from '../../db.ts';
 import { Indexer } from '../indexer.ts';
+import { LostNotices } from './lost-notices.ts';
 
 export const CONSUMER = { name: 'search' };
 /** A job that has failed for a minute is still tried, but nobody should wait for it. */
@@ -14,6 +15,7 @@ export class Backlog {
     private readonly db: Db,
     private readonly bus: Bus,
     private readonly indexer: Indexer,
+    private readonly lost: LostNotices,
   ) {}
 
   /** Looks in the order that a change travels, so that none slips between two looks. */
@@ -22,6 +24,7 @@ export class Backlog {
       this.bus.call(countUnpublished('workspace'), { teamId }),
       this.bus.call(countUnpublished('agent-loop'), { teamId }),
     ]);
+    await this.lost.recover();
     const streams = await Promise.all([
       this.undelivered(changesOf('workspace'), teamId),
       this.undelivered(searchNotices, teamId),
@@ -38,7 +41,9 @@ export class Backlog {
       last_by_subj: `${topic.subject}.${teamId}`,
     });
     if (!last) return 0;
-    const { ack_floor: done } = await consumers.info(topic.stream, `memory_${CONSUMER.name}`);
-    return last.seq > done.stream_seq ? 1 : 0;
+    // A stream that was made anew has no consumer for a moment.
+    const all = await consumers.list(topic.stream).next();
+    const own = all.find(({ name }) => name === `memory_${CONSUMER.name}`);
+    return last.seq > (own?.ack_floor.stream_seq ?? 0) ? 1 : 0;
   }
 }

@@ -1,0 +1,36 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { searchNotices } from '#libs/contracts';
+import { Bus, Chores } from '#libs/runtime';
+import { Postgres } from '#libs/storage';
+import { enqueueRebuild } from '../queue.ts';
+
+const SWEEP_MS = 10_000;
+
+/** Owners keep no notices, so a team whose index is older than their stream is read again whole. */
+@Injectable()
+export class LostNotices implements OnApplicationBootstrap {
+  private recoveredForMs: number | undefined;
+
+  constructor(
+    private readonly postgres: Postgres,
+    private readonly bus: Bus,
+    private readonly chores: Chores,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.chores.every('recover lost notices', SWEEP_MS, () => this.recover());
+  }
+
+  async recover(): Promise<void> {
+    const madeAt = await this.bus.streams.ensure(searchNotices);
+    if (madeAt.getTime() === this.recoveredForMs) return;
+    await this.postgres.$transaction(async (tx) => {
+      // A change of embedding model may have been among them.
+      const behind = await tx.$queryRaw<{ teamId: string }[]>`
+        UPDATE memory.search_teams SET followed_since = ${madeAt}, embed_at = now()
+        WHERE followed_since < ${madeAt} RETURNING team_id AS "teamId"`;
+      for (const { teamId } of behind) await enqueueRebuild(tx, teamId);
+    });
+    this.recoveredForMs = madeAt.getTime();
+  }
+}
