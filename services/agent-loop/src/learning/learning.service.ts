@@ -11,6 +11,8 @@ import { RunFinder } from '../runs/run-finder.ts';
 import { ownWordsOf } from './chatter.ts';
 
 const MAX_MESSAGES = 20;
+/** Messages that bring a stranger's words: an imported speaker's, or those in a file's name. */
+const FOREIGN = [{ authorName: { not: null } }, { fileIds: { isEmpty: false } }];
 
 /** What memory and its screens ask about a run. */
 @Injectable()
@@ -29,7 +31,7 @@ export class LearningService {
     const place = { conversationId, projectId, messageId: run.lastMessageId };
     if (isErrand(run)) return { ...place, ownWords: '' };
 
-    const [{ earlier, own }, said, agentMessages] = await Promise.all([
+    const [{ earlier, own }, said, agentMessages, foreign] = await Promise.all([
       readHistory(this.postgres, run.id),
       this.db.message.findMany({
         where: { conversationId, authorKind: 'PERSON', authorId: userId, onBranch: true },
@@ -37,6 +39,7 @@ export class LearningService {
         take: MAX_MESSAGES,
       }),
       this.db.message.count({ where: { conversationId, authorKind: 'AGENT', onBranch: true } }),
+      this.db.message.count({ where: { conversationId, onBranch: true, OR: FOREIGN } }),
     ]);
     // The calls of one reply were all written before any of their results was read.
     const read = [
@@ -48,7 +51,7 @@ export class LearningService {
     ];
     // An answer whose steps are not in this history can repeat what its own tools gave.
     const answers = read.filter((step) => step.kind === 'reply' && isAnswer(step)).length;
-    const isMixed = agentMessages > answers || read.some(bringsOtherText);
+    const isMixed = foreign > 0 || agentMessages > answers || read.some(bringsOtherText);
     return {
       ...place,
       ownWords: isMixed ? said.map(({ text }) => ownWordsOf(text)).join('\n') : null,

@@ -46,9 +46,12 @@ export class ContextSources {
 
   async forTurn(run: ClaimedRun, transcript: Transcript, query: string): Promise<TurnContext> {
     if (transcript.messages.length === 0) return this.fromScratch(run, query);
-    const { summary, recall } = await this.askMemory(run, query, transcript.heldMemories());
-    if (!summary) return { recall };
-    const sections = [...(await this.askOthers(run)), { source: 'memory', ...summary }];
+    const held = transcript.heldMemories();
+    const { summary, recall } = await this.askMemory(run, query, held);
+    // The chat may have been shared since it was told them, and only memory knows who may read each.
+    const isUnchecked = recall === MEMORY_IS_DOWN && held.length > 0 && hasOtherReaders(run);
+    if (!summary && !isUnchecked) return { recall };
+    const sections = [...(await this.askOthers(run)), { source: 'memory', text: '', ...summary }];
     return { snapshot: { ...snapshotOf(sections), forgot: true }, recall };
   }
 
@@ -86,6 +89,10 @@ export class ContextSources {
       return { summary: null, recall: MEMORY_IS_DOWN };
     }
   }
+}
+
+function hasOtherReaders({ teamWide, inGroup, audience, userId }: ClaimedRun): boolean {
+  return teamWide || inGroup || audience.some((id) => id !== userId);
 }
 
 function snapshotOf(sections: SnapshotSection[]): SnapshotStep {

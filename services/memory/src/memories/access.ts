@@ -37,7 +37,7 @@ export class MemoryAccess {
   }
 }
 
-function inBatches(repeated: string[]): string[][] {
+export function inBatches(repeated: string[]): string[][] {
   const ids = [...new Set(repeated)];
   return Array.from({ length: Math.ceil(ids.length / MAX_IDS) }, (_, at) =>
     ids.slice(at * MAX_IDS, (at + 1) * MAX_IDS),

@@ -54,6 +54,13 @@ export class Ledger {
     this.touched.add(id);
   }
 
+  async eraseScopes(scopeIds: string[]): Promise<void> {
+    const where = { teamId: this.teamId, scopeId: { in: scopeIds } };
+    const rows = await this.tx.memory.findMany({ where, select: { id: true } });
+    await this.tx.memory.deleteMany({ where });
+    for (const { id } of rows) this.touched.add(id);
+  }
+
   async setUndone(runId: string, undone: boolean): Promise<void> {
     await this.note(runId, { undone });
     const changed = await this.tx.revision.updateManyAndReturn({

@@ -8,6 +8,7 @@ import { MemoriesHandlers } from './memories.handlers.ts';
 import { MemoryLists } from './memory-lists.ts';
 import { MemoryStore } from './memory-store.ts';
 import { MemoryWriter } from './memory-writer.ts';
+import { OrphanEraser } from './orphan-eraser.ts';
 import { Recall } from './recall.ts';
 
 @Module({
@@ -18,6 +19,7 @@ import { Recall } from './recall.ts';
     MemoryStore,
     MemoryLists,
     MemoryWriter,
+    OrphanEraser,
     Recall,
     ReflectionService,
     OptOuts,
