@@ -41,6 +41,8 @@ export type FakePlatform = {
     buttons: boolean;
     streaming: boolean;
     replyWindow: boolean;
+    /** False if it takes no acknowledgement, and so never delivers a message again. */
+    redelivers?: boolean;
     mediaIn: MediaKind[];
     mediaOut: MediaKind[];
   };

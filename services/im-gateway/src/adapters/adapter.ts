@@ -115,6 +115,10 @@ export type Connection = {
   /** Null where this chat cannot stream. It counts as one send. */
   stream?(target: Target, markdown: string): Promise<Stream | null>;
   readQuote?(id: string): Promise<string | undefined>;
+  /** For platforms on which a file cannot mention the bot, so that people quote it instead. */
+  readQuotedMedia?(id: string): Promise<MediaRef[]>;
+  /** For platforms whose events do not name a group. */
+  readGroupName?(chatId: string): Promise<string | undefined>;
   /** Any replica may call it. It verifies the signature and the age. */
   webhook?(request: WebhookRequest): Promise<WebhookResponse>;
 };

@@ -65,7 +65,7 @@ export function socketAgent(
 type Download = {
   headers?: Record<string, string>;
   /** Gives the platform's own reason for an answer other than 200. */
-  explain?: (statusCode: number, body: Buffer) => PlatformError;
+  explain?: (statusCode: number, body: Buffer) => PlatformError | undefined;
 };
 
 /** Downloads media through the guard. Errors do not hold the address, which is often a secret. */
@@ -73,13 +73,14 @@ export async function fetchBytes(
   { outbound, trusted, signal }: Network,
   url: string,
   maxBytes: number,
-  { headers, explain = explainStatus }: Download = {},
+  { headers, explain }: Download = {},
 ): Promise<{ bytes: Buffer; headers: Record<string, string | string[] | undefined> }> {
   try {
     const options = { trusted, headers, signal, idleTimeoutMs: IDLE_TIMEOUT_MS };
     const response = await outbound.request(url, options);
     if (response.statusCode !== 200) {
-      throw explain(response.statusCode, await readBody(response, 2 ** 20));
+      const body = await readBody(response, 2 ** 20);
+      throw explain?.(response.statusCode, body) ?? explainStatus(response.statusCode);
     }
     return { bytes: await readBody(response, maxBytes), headers: response.headers };
   } catch (error) {
