@@ -24,8 +24,8 @@ export function markdownOf(html: string, url: string): string {
   return toMarkdown(tree, { bullet: '-', extensions }).trim();
 }
 
-function elementsIn({ children }: Parents): Element[] {
-  return children.filter((child): child is Element => child.type === 'element');
+function elementsIn({ children }: { children: Nodes[] }): Element[] {
+  return children.filter((child) => child.type === 'element');
 }
 
 function find(parent: Parents, tagName: string): Element | undefined {
