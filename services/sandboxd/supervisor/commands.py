@@ -5,9 +5,10 @@ import os
 import signal
 import struct
 import termios
-from typing import List, NoReturn, Optional
+from typing import NoReturn, Optional
 
 from confine import confine_command
+from shapes import Config, Size, Start
 from wire import Stream
 
 CANNOT_RUN, NOT_FOUND = 126, 127
@@ -16,7 +17,7 @@ CANNOT_RUN, NOT_FOUND = 126, 127
 class Command:
     """Its input and output are the stream `id`, and its errors the stream after that."""
 
-    def __init__(self, request: dict, config: dict, folder_is_full: bool):
+    def __init__(self, request: Start, config: Config, folder_is_full: bool):
         self.id: int = request["id"]
         self.began_full = folder_is_full
         self.limit: Optional[str] = None
@@ -37,14 +38,14 @@ class Command:
         for fd in child_fds:
             os.close(fd)
 
-    def resize(self, size: dict) -> None:
+    def resize(self, size: Size) -> None:
         terminal = self.streams[0].source
         if terminal is not None and os.isatty(terminal):
             window = struct.pack("HHHH", size["rows"], size["columns"], 0, 0)
             fcntl.ioctl(terminal, termios.TIOCSWINSZ, window)
 
 
-def _become(request: dict, config: dict, fds: List[int], folder_is_full: bool) -> NoReturn:
+def _become(request: Start, config: Config, fds: list[int], folder_is_full: bool) -> NoReturn:
     subject, code = "sandbox", CANNOT_RUN
     try:
         os.setsid()

@@ -6,6 +6,8 @@ import os
 import resource
 import struct
 
+from shapes import Config
+
 PR_SET_DUMPABLE, PR_SET_SECCOMP, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 4, 22, 36, 38
 SECCOMP_MODE_FILTER, ALLOW, FAIL = 2, 0x7FFF0000, 0x50000
 LOAD, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x15, 0x35, 0x06
@@ -53,7 +55,7 @@ def _refuse_calls() -> None:
     _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program))
 
 
-def confine_supervisor(config: dict) -> None:
+def confine_supervisor(config: Config) -> None:
     # Commands run as the same user. They cannot signal process 1, and now cannot trace it.
     _prctl(PR_SET_DUMPABLE, 0)
     if not config["hasCgroup"]:
@@ -68,7 +70,7 @@ def _lower(limit: int, value: int) -> None:
     resource.setrlimit(limit, (value, value))
 
 
-def confine_command(config: dict, folder_is_full: bool) -> None:
+def confine_command(config: Config, folder_is_full: bool) -> None:
     # Its orphans become its own children, so that no descendant can leave its tree.
     _prctl(PR_SET_CHILD_SUBREAPER, 1)
     _prctl(PR_SET_DUMPABLE, 1)

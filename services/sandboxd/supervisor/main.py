@@ -5,13 +5,15 @@ import os
 import signal
 import socket
 import time
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Dict, Iterable, Optional
+from typing import Optional
 
 import wire
 from commands import Command
 from confine import confine_supervisor
 from meter import DiskMeter, memory_bytes, resident_bytes
+from shapes import Config, Order
 from trees import kill_tree, list_trees
 
 WATCH_S = 0.1
@@ -20,9 +22,9 @@ MAX_STREAMS = 256
 
 
 class Supervisor:
-    def __init__(self, config: dict):
+    def __init__(self, config: Config):
         self._config = config
-        self._commands: Dict[int, Command] = {}
+        self._commands: dict[int, Command] = {}
         self._disk = DiskMeter(config["folder"], config["diskBytes"])
         self._proxy = socket.create_server(("127.0.0.1", config["proxyPort"]))
         self._proxy.setblocking(False)
@@ -53,7 +55,7 @@ class Supervisor:
             return max(self._watch_at - time.monotonic(), 0)
         return WATCH_S if self._disk.is_stale else None
 
-    def _obey(self, message: dict) -> None:
+    def _obey(self, message: Order) -> None:
         if message["type"] == "start":
             if self._disk.is_full:
                 self._disk.measure()
@@ -110,7 +112,7 @@ class Supervisor:
         self._cpu_ticks = cpu_ticks
         self._watch_at = time.monotonic() + WATCH_S if _has_children() else None
 
-    def _enforce(self, use: Dict[int, int], most: int, limit: str) -> None:
+    def _enforce(self, use: dict[int, int], most: int, limit: str) -> None:
         if sum(use.values()) > most:
             self._kill([max(use, key=use.__getitem__)], limit)
 
@@ -129,7 +131,7 @@ def _has_children() -> bool:
     return True
 
 
-def main(config: dict) -> None:
+def main(config: Config) -> None:
     if os.getpid() != 1 or os.getuid() == 0:
         raise SystemExit("The supervisor must be process 1 of its sandbox, and not root.")
     # With a handler, a command could interrupt it.

@@ -3,8 +3,9 @@
 import os
 import stat
 import time
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Iterator, List, Optional
+from typing import Optional
 
 from trees import Process
 
@@ -17,12 +18,12 @@ REST_PER_WORK = 5
 GONE = (FileNotFoundError, NotADirectoryError, ProcessLookupError)
 
 
-def resident_bytes(tree: List[Process]) -> int:
+def resident_bytes(tree: list[Process]) -> int:
     """Quick, and too high: it counts shared pages once for each process."""
     return sum(process.resident_pages for process in tree) * PAGE_BYTES
 
 
-def memory_bytes(tree: List[Process]) -> int:
+def memory_bytes(tree: list[Process]) -> int:
     total = 0
     for process in tree:
         try:

@@ -3,8 +3,9 @@
 import os
 import signal
 import time
+from collections.abc import Container
 from contextlib import suppress
-from typing import Container, Dict, List, NamedTuple, Optional, Set
+from typing import NamedTuple, Optional
 
 # Stands for all that commands have left running after their own end.
 BACKGROUND = 0
@@ -33,14 +34,14 @@ def _read(pid: int) -> Optional[Process]:
     return Process(pid, int(fields[1]), fields[0] == b"Z", int(fields[17]), ticks, int(fields[21]))
 
 
-def list_trees(roots: Container[int]) -> Dict[int, List[Process]]:
+def list_trees(roots: Container[int]) -> dict[int, list[Process]]:
     """Every process but the supervisor, under the root that it descends from."""
-    children: Dict[int, List[Process]] = {}
+    children: dict[int, list[Process]] = {}
     for name in os.listdir("/proc"):
         process = _read(int(name)) if name.isdigit() else None
         if process:
             children.setdefault(process.parent, []).append(process)
-    trees: Dict[int, List[Process]] = {}
+    trees: dict[int, list[Process]] = {}
     for top in children.pop(1, []):
         tree = [top]
         for process in tree:
@@ -58,7 +59,7 @@ def kill_tree(root: int, roots: Container[int]) -> None:
     # The root goes last: while it lives, it inherits every orphan below it.
     if root != BACKGROUND:
         _signal(root, signal.SIGSTOP)
-    killed: Set[int] = {root}
+    killed: set[int] = {root}
     deadline = time.monotonic() + KILL_PATIENCE_S
     while time.monotonic() < deadline:
         tree = [process for process in list_trees(roots).get(root, []) if process.pid != root]

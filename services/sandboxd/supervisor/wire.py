@@ -5,8 +5,11 @@ import os
 import select
 import socket
 import struct
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Callable, Dict, Optional
+from typing import Callable, Optional
+
+from shapes import Order
 
 HEADER = struct.Struct("!BII")
 CONTROL, DATA, END, ACK, RESET = range(5)
@@ -15,7 +18,7 @@ CHUNK_BYTES = 64 * 1024
 # The most that a pipe can hold, unless the operator has raised fs.pipe-max-size.
 PIPE_BYTES = 1024 * 1024
 
-streams: Dict[int, "Stream"] = {}
+streams: dict[int, "Stream"] = {}
 _received = bytearray()
 
 
@@ -123,7 +126,7 @@ class Stream:
             streams.pop(self.id, None)
 
 
-def receive(on_control: Callable[[dict], None]) -> None:
+def receive(on_control: Callable[[Order], None]) -> None:
     data = os.read(0, WINDOW_BYTES)
     if not data:
         # sandboxd has closed the sandbox, or died. The kernel ends every process with this one.
@@ -142,7 +145,7 @@ def receive(on_control: Callable[[dict], None]) -> None:
             streams[stream_id].receive(kind, payload)
 
 
-def turn(readers: Dict[int, Callable[[], object]], timeout_s: Optional[float]) -> None:
+def turn(readers: Mapping[int, Callable[[], object]], timeout_s: Optional[float]) -> None:
     """Waits until a stream or one of the readers can go on, and lets those do so."""
     waiting = {fd: (select.POLLIN, act) for fd, act in readers.items()}
     for stream in streams.values():

@@ -4,7 +4,7 @@ import { packagePath } from '#libs/runtime';
 import type { Limits } from '../limits.ts';
 
 /** Each imports only those before it. */
-const MODULES = ['wire', 'confine', 'trees', 'meter', 'commands', 'main'];
+const MODULES = ['shapes', 'wire', 'confine', 'trees', 'meter', 'commands', 'main'];
 const PROXY_PORT = 3128;
 const HOME = '/tmp/home';
 /** Where pip installs, so that its packages are kept with the folder. */
