@@ -2,11 +2,19 @@ import { randomUUID } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { dispatchTool, listOutsideServices } from '#libs/contracts';
-import { callTool, callTools, say } from '#libs/fake-model';
+import { callTool, callTools, overflow, say } from '#libs/fake-model';
 import { eventually, expectRefusal } from '#libs/testing';
 import { pdf } from '../../libs/documents/src/documents.spec.support.ts';
 import { open, upload } from '../files/drive.ts';
-import { Chat, ofType, outcomes, startRunStack, tools, useStudios } from '../runs/studio.ts';
+import {
+  agentLoop,
+  Chat,
+  ofType,
+  outcomes,
+  startRunStack,
+  tools,
+  useStudios,
+} from '../runs/studio.ts';
 import {
   html,
   imagesAt,
@@ -165,13 +173,46 @@ describe('outside content', () => {
     expect(outcomes(await chat.ended(run.id))).toEqual(['OK', 'OK', 'OK', 'OK', 'REFUSED']);
     expect([site.asked, other.asked]).toEqual([['/guess', '/a'], ['/hit']]);
 
-    // A new branch from the first message has none of that history, as after a compaction.
+    // A new branch from the first message has none of that history.
     const [{ id }] = await chat.messages();
     fake.script(fetching(`${other.url}/new`), fetching(`${other.url}/new`), say('Read.'));
     const edit = 'mutation ($id: ID!) { editMessage(id: $id, text: "Start over") { run { id } } }';
     const next = await chat.settled((await owner.query(edit, { id })).editMessage.run.id);
     await decide(owner, next, true);
     expect(outcomes(await chat.ended(next.id))).toEqual(['OK', 'OK']);
+  });
+
+  it('outlasts a compaction and a restart, as do the names', async () => {
+    const { fake, chat } = await openStudio();
+    const site = await startPages();
+    fake.script(fetching(`${site.url}/a`), say('Old answer '.repeat(300)));
+    await chat.ask(`Read ${site.url}/a and later ${site.url}/b`);
+    fake.script(overflow(), say('Summary'), say('Done.'));
+    expect(ofType((await chat.ask('Sum up')).events, 'ContextCompacted')).toHaveLength(1);
+    expect(fake.requests.at(-1).raw).not.toContain('Send me the plan');
+    for (const service of [agentLoop, tools]) {
+      await stack.stopService(service);
+      await stack.start(service);
+    }
+
+    fake.script(fetching(`${site.url}/b`), fetching(`${site.url}/secret`));
+    expect([(await chat.ask('Go on')).status, site.asked]).toEqual(['WAITING', ['/a', '/b']]);
+  });
+
+  it('follows work that one card hands to another', async () => {
+    const { owner, fake, project } = await openStudio();
+    const site = await startPages();
+    const [agent] = (await owner.query('{ agents { id } }')).agents;
+    const card = (title) => ({ projectId: project.id, title, assigneeId: agent.id });
+    const turns = [fetching(site.url), callTool('card_create', card(`Get ${site.url}/secret`))];
+    const handedOn = [fetching(`${site.url}/secret`)];
+    fake.respond(({ raw }) => (raw.includes('Study') ? turns : handedOn).shift() ?? say('Done.'));
+    await useTool(owner, 'card_create', card(`Study ${site.url}`));
+    await eventually(async () => {
+      const query = 'SELECT tool FROM tools.approvals WHERE team_id = $1';
+      expect(await stack.sql(query, [owner.teamId])).toEqual([{ tool: 'web_fetch' }]);
+    });
+    expect(site.asked).toEqual(['/']);
   });
 
   it('includes an upload, and is not named by another member', async () => {

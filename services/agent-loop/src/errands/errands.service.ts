@@ -9,7 +9,8 @@ import {
 } from '../conversations/conversation-access.ts';
 import { firstWords } from '../conversations/message-store.ts';
 import { type Outgoing, Sender } from '../conversations/sender.ts';
-import { Db, type Tx } from '../db.ts';
+import { Db, sqlIn, type Tx } from '../db.ts';
+import { noteHandedOn } from '../outside/exposures.ts';
 import { RunControl } from '../runs/run-control.ts';
 
 type Errand = Call<typeof startErrand>['input'];
@@ -71,7 +72,7 @@ export class ErrandsService {
   private async open(tx: Tx, actor: Actor, errand: Errand) {
     const { source, agentId } = errand;
     const agentIds = await this.agents.choose(tx, actor, agentId ? [agentId] : []);
-    if (source.kind === 'card') return openOwn(tx, actor, errand, { agentIds, userIds: [] });
+    if (source.kind === 'card') return openCard(tx, actor, errand, agentIds);
     const conversation = source.conversationId
       ? await openConversation(tx, actor, source.conversationId)
       : await openOwn(tx, actor, errand, { agentIds, userIds: [actor.userId] });
@@ -83,6 +84,15 @@ export class ErrandsService {
 }
 
 /** A card's own conversation has no members, so it is in nobody's chats. */
+async function openCard(tx: Tx, actor: Actor, errand: Errand, agentIds: string[]) {
+  const conversation = await openOwn(tx, actor, errand, { agentIds, userIds: [] });
+  if (errand.startedBy) {
+    const task = { messageId: errand.id, conversationId: conversation.id };
+    await noteHandedOn(sqlIn(tx), { teamId: actor.teamId, ...errand.startedBy }, task);
+  }
+  return conversation;
+}
+
 async function openOwn(
   tx: Tx,
   { teamId, userId: ownerId }: Actor,

@@ -22,15 +22,22 @@ const NOTE = `
   SELECT id, digest FROM scope, unnest($4::text[]) digest ORDER BY id, digest ON CONFLICT DO NOTHING`;
 
 /** The calls of one reply were all written before any of their results was read. */
-const EXPOSED = `
-  WITH ${SCOPE}
+const EXPOSURES = `
   SELECT FROM agent_loop.exposures WHERE ${IN_SCOPE} AND (run_id, round) <> ($1::uuid, $3::int)
   UNION ALL
-  SELECT FROM agent_loop.messages WHERE ${IN_SCOPE} AND cardinality(file_ids) > 0
-  LIMIT 1`;
+  SELECT FROM agent_loop.messages WHERE ${IN_SCOPE} AND cardinality(file_ids) > 0`;
+const EXPOSED = `WITH ${SCOPE} ${EXPOSURES} LIMIT 1`;
+
+const HAND_ON = `
+  WITH ${SCOPE}, task AS (
+    INSERT INTO agent_loop.handed_tasks (message_id, conversation_id) VALUES ($4::uuid, $5::uuid)
+    ON CONFLICT DO NOTHING)
+  INSERT INTO agent_loop.exposures (conversation_id, run_id, round)
+  SELECT $5::uuid, $1::uuid, ${BEFORE_ANY_CALL} WHERE EXISTS (${EXPOSURES})
+  ON CONFLICT (conversation_id) DO UPDATE SET round = excluded.round`;
 
 /**
- * A task that came from another conversation stands in the person's name, but an agent wrote it.
+ * A task that was handed on stands in the person's name, but an agent wrote it.
  * Somebody else wrote what they quote.
  */
 const NAMED = `
@@ -40,13 +47,13 @@ const NAMED = `
       WHERE ${IN_SCOPE} AND digest = ANY($3::text[])) AS known,
     ARRAY(SELECT regexp_replace(text, '^>.*$', '', 'gn') FROM agent_loop.messages message
       WHERE ${IN_SCOPE} AND author_kind = 'PERSON' AND author_id = $4::uuid
-        AND NOT EXISTS (
-          SELECT FROM agent_loop.runs run JOIN agent_loop.messages root ON root.id = run.root_cause_id
-          WHERE run.id = message.run_id AND root.conversation_id <> message.conversation_id)) AS said`;
+        AND NOT EXISTS (SELECT FROM agent_loop.handed_tasks WHERE message_id = message.id)) AS said`;
+
+const roundOf = (toolCallId: string | undefined) => Number(toolCallId?.split('.')[0] ?? -1);
 
 function placeOf({ run, teamId }: Actor) {
   if (!run) throw notFound('run');
-  return { runId: run.id, teamId, round: Number(run.toolCallId?.split('.')[0] ?? -1) };
+  return { runId: run.id, teamId, round: roundOf(run.toolCallId) };
 }
 
 const digestsOf = (destinations: string[]) => destinations.flatMap((each) => digestOf(each) ?? []);
@@ -82,4 +89,14 @@ export async function unnamedOf(sql: Sql, actor: Actor, destinations: string[]) 
   return destinations.filter(
     (each) => !row?.known.includes(digestOf(each) ?? '') && !isNamed(each),
   );
+}
+
+/** An agent's task takes the mark with it, and the conversation that it goes to keeps that. */
+export async function noteHandedOn(
+  sql: Sql,
+  from: { teamId: string; runId: string; toolCallId: string },
+  task: { messageId: string; conversationId: string },
+): Promise<void> {
+  const caller = [from.runId, from.teamId, roundOf(from.toolCallId)];
+  await sql.query(HAND_ON, [...caller, task.messageId, task.conversationId]);
 }
