@@ -166,15 +166,22 @@ it('reaches a host once a person has approved it, or an admin has allowed it', a
   expect([pendingApprovals[0].description, requests]).toEqual([expect.stringContaining(host), 0]);
   await owner.mutate('decideApproval', { id: pendingApprovals[0].id, approve: true });
   expect(results(await chat.ended(runId))).toEqual([expect.stringContaining('visit 1')]);
+  expect(await agentDoes(studio, run(curl, { hosts: [host] }))).toEqual([
+    expect.stringContaining('visit 2'),
+  ]);
 
   const allow = (person, hosts) =>
     person.query('mutation ($hosts: [String!]!) { setSandboxHosts(hosts: $hosts) }', { hosts });
   await expectRefusal(allow(await stack.invite(owner), [host]), 'FORBIDDEN');
   await expectRefusal(allow(owner, ['two words']), 'INVALID', 'two words');
   expect(await allow(owner, [`http://${host}/page`, ''])).toEqual({ setSandboxHosts: [host] });
-  expect(await agentDoes({ fake, chat: new Chat(owner) }, run(curl, { hosts: [host] }))).toEqual([
-    expect.stringContaining('visit 2'),
+  const other = new Chat(owner);
+  expect(await agentDoes({ fake, chat: other }, run(curl, { hosts: [host] }))).toEqual([
+    expect.stringContaining('visit 3'),
   ]);
+  // What it fetched is outside content, and an admin's list names nothing.
+  fake.script(callTools([run(curl, { hosts: [host] })]));
+  expect([(await other.ask('Again')).status, requests]).toEqual(['WAITING', 3]);
 });
 
 it("opens a terminal on a chat's folder, for its members only", async () => {

@@ -27,6 +27,13 @@ export const findUnapprovedHosts = operation({
   output: z.array(z.string()),
 });
 
+/** Those that no person has approved for the caller's sandbox, whatever an admin has allowed. */
+export const findUnconfirmedHosts = operation({
+  subject: 'tools.host.unconfirmed',
+  input: z.object({ hosts: askedHosts }),
+  output: z.array(z.string()),
+});
+
 export const listAllowedHosts = operation({
   subject: 'tools.host.list',
   input: z.object({}),
@@ -63,7 +70,7 @@ export const runShell = longOperation({
       },
     },
     outside: ({ hosts }) => hosts.length > 0,
-    reaches: ({ hosts }) => hosts,
+    reaches: ({ hosts }, ask) => (hosts.length > 0 ? ask(findUnconfirmedHosts, { hosts }) : []),
   },
 });
 

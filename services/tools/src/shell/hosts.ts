@@ -33,8 +33,12 @@ export class Hosts {
   }
 
   async unapproved(seat: Seat, hosts: string[]): Promise<string[]> {
-    const open = new HostList(await this.open(seat));
-    return wellFormed(hosts).filter((host) => !open.covers(host));
+    return beyond(await this.open(seat), hosts);
+  }
+
+  /** To approve a host for the sandbox is to name it, so outside content does not reopen that. */
+  unconfirmed({ own }: Seat, hosts: string[]): string[] {
+    return beyond(own.hosts, hosts);
   }
 
   /** The gate lets a call through only once a person has agreed to its hosts. */
@@ -44,6 +48,11 @@ export class Hosts {
     const data = { hosts: [...seat.own.hosts, ...added].slice(-MAX_APPROVED) };
     await this.db.sandboxFolder.update({ where: { id: seat.own.id }, data });
   }
+}
+
+function beyond(open: string[], hosts: string[]): string[] {
+  const list = new HostList(open);
+  return wellFormed(hosts).filter((host) => !list.covers(host));
 }
 
 /** Each once. INVALID, naming it, for one that is no host. */

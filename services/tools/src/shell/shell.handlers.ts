@@ -4,6 +4,7 @@ import {
   chooseSandboxProject,
   copyWithSandbox,
   findUnapprovedHosts,
+  findUnconfirmedHosts,
   getTerminalSandbox,
   listAllowedHosts,
   readInSandbox,
@@ -82,6 +83,11 @@ export class ShellHandlers {
   @Handle(findUnapprovedHosts)
   async unapproved({ actor, input }: Call<typeof findUnapprovedHosts>) {
     return this.hosts.unapproved(await this.folders.seatOf(actor), input.hosts);
+  }
+
+  @Handle(findUnconfirmedHosts)
+  async unconfirmed({ actor, input }: Call<typeof findUnconfirmedHosts>) {
+    return this.hosts.unconfirmed(await this.folders.seatOf(actor), input.hosts);
   }
 
   @Handle(listAllowedHosts)
