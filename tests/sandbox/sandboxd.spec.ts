@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:https';
 import { dirname, join } from 'node:path';
 import { getSandboxStatus } from '#libs/contracts';
 import { condaProgram } from '#libs/programs';
@@ -48,6 +50,26 @@ print(pandas.read_excel("report.xlsx").values.tolist())`,
   },
   FIRST_USE_MS,
 );
+
+it("carries TLS through the proxy, for each of the sandbox's clients", async () => {
+  await start({ ROOKERY_ALLOW_HOSTS: '127.0.0.1' });
+  const box = newSandbox(stack.bus);
+  await sh(
+    box,
+    `openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -keyout key -out cert \
+      -subj /CN=site -addext subjectAltName=IP:127.0.0.1`,
+  );
+  const identity = { key: await box.readFile('key'), cert: await box.readFile('cert') };
+  await using site = createServer(identity, (_, response) => response.end(Buffer.alloc(3_000_000)));
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  const host = `127.0.0.1:${site.address().port}`;
+  const line = `url=https://${host}/
+    curl -sS --cacert cert $url | wc -c
+    SSL_CERT_FILE=cert python3 -c "import urllib.request as web; print(len(web.urlopen('$url').read()))"
+    NODE_EXTRA_CA_CERTS=cert node -e "fetch('$url').then((r) => r.bytes()).then((b) => console.log(b.length))"`;
+
+  expect(await sh(box, line, { hosts: [host] })).toMatchObject({ stdout: '3000000\n'.repeat(3) });
+});
 
 it('shows progress on first use, can be stopped meanwhile, and says why a download failed', async () => {
   const cache = join(stack.env.ROOKERY_BLOB_DIR, 'cache');
