@@ -129,9 +129,10 @@ async function tidy({ db, name }: Target, { header, width }: Layout, delimiter: 
   const footerRows = countFooter(last.map((row) => row.slice(1)));
   const dropped = await textRows(
     db,
-    `DELETE FROM ${name}
-    WHERE rowid >= ${last[footerRows - 1]?.[0] ?? 'NULL'}
-      OR (${width > 1} AND coalesce(${columns.slice(0, 3).join()}) IN (${SUBTOTALS.map(literal).join()}))
+    // The inner query spares reading every column of the rows that stay.
+    `DELETE FROM ${name} WHERE rowid IN (SELECT rowid FROM ${name}
+      WHERE rowid >= ${last[footerRows - 1]?.[0] ?? 'NULL'}
+        OR (${width > 1} AND coalesce(${columns.slice(0, 3).join()}) IN (${SUBTOTALS.map(literal).join()})))
     RETURNING concat_ws(' | ', ${columns.join()})`,
   );
   const shown = dropped.slice(0, 3).map(([row = '']) => quoted(row));
