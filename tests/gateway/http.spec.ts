@@ -163,7 +163,7 @@ it('says which services are not ready', async () => {
   expect((await owner.fetch('/healthz')).status).toBe(200);
   const response = await owner.fetch('/readyz');
   expect(response.status).toBe(503);
-  expect((await response.json()).error.message).toContain('tools, agent-loop, loopscope');
+  expect((await response.json()).error.message).toMatch(/tools, agent-loop, loopscope.*sandboxd/);
 });
 
 it('serves the web client, with its screens and under a strict policy', async () => {

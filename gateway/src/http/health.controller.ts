@@ -1,5 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
-import { AppError, checkHealth, serviceNames } from '#libs/contracts';
+import { AppError, checkHealth, everyService } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
 
 @Controller()
@@ -14,9 +14,9 @@ export class HealthController {
   @Get('readyz')
   async ready() {
     const checks = await Promise.allSettled(
-      serviceNames.map((name) => this.bus.call(checkHealth(name), {})),
+      everyService.map((name) => this.bus.call(checkHealth(name), {})),
     );
-    const down = serviceNames.filter((_, index) => checks[index]?.status === 'rejected');
+    const down = everyService.filter((_, index) => checks[index]?.status === 'rejected');
     if (down.length > 0) throw new AppError('UNAVAILABLE', `Not ready: ${down.join(', ')}.`);
     return { status: 'ok' };
   }

@@ -1,7 +1,7 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { Controller, Get, Param, Req, Res } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { AppError, serviceNames } from '#libs/contracts';
+import { AppError, everyService } from '#libs/contracts';
 import { Bus, gatherMetrics, InjectSettings, type Metrics } from '#libs/runtime';
 import { bearerOf, Callers } from '../callers/callers.ts';
 import type { Settings } from '../settings.ts';
@@ -34,7 +34,7 @@ export class MetricsController {
         'Set ROOKERY_METRICS_TOKEN, and send it as a bearer token.',
       );
     }
-    if (!['all', 'gateway', ...serviceNames].includes(service)) {
+    if (!['all', 'gateway', ...everyService].includes(service)) {
       throw new AppError('NOT_FOUND', 'There is no service of this name.');
     }
     const { contentType, text } = await gatherMetrics(this.bus.nats, service).catch(

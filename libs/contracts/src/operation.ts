@@ -11,7 +11,7 @@ export const serviceNames = [
   'memory',
   'im-gateway',
 ] as const;
-/** sandboxd has no database, and Rookery is ready without it. */
+/** sandboxd has no database. */
 export type ServiceName = (typeof serviceNames)[number] | 'sandboxd';
 
 export const toolEffect = z.enum(['READ', 'WRITE', 'DESTRUCTIVE']);
