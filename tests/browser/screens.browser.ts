@@ -32,6 +32,8 @@ for (const colorScheme of ['light', 'dark'] as const) {
       '/settings': 'Time zone',
       '/settings/members': OWNER.email,
       '/settings/models': 'Quick work',
+      '/settings/channels': 'Add a bot',
+      '/settings/channels/feishu': 'App Secret',
       '/settings/outside': 'Speech to text',
       '/settings/sandbox': 'Allowed hosts',
       '/settings/usage': 'By agent',

@@ -244,6 +244,14 @@ const screens = [
     lazy(() => import('./models/models-page.tsx'), 'ModelsPage'),
   ),
   screen(
+    'settings/channels',
+    lazy(() => import('./channels/channels-page.tsx'), 'ChannelsPage'),
+  ),
+  screen(
+    'settings/channels/$channel',
+    lazy(() => import('./channels/channel-page.tsx'), 'ChannelPage'),
+  ),
+  screen(
     'settings/outside',
     lazy(() => import('./outside/outside-page.tsx'), 'OutsidePage'),
   ),

@@ -18,7 +18,7 @@ import { Loaded } from '../ui/states.tsx';
 import { common } from '../ui/strings.ts';
 import { createChat, updateChat } from './chat-data.ts';
 import { t } from './strings.ts';
-import { chatTitle } from './use-chats.ts';
+import { chatTitle, erasesChat } from './use-chats.ts';
 
 interface ChatDialogProps {
   chat: ChatSummaryFragment;
@@ -109,7 +109,7 @@ export function ShareChatDialog({ chat: { id, members }, onClose }: ChatDialogPr
 
 /** Its starter erases a chat. Anyone else leaves it. */
 export function DeleteChatDialog({ chat, onClose }: ChatDialogProps) {
-  const isOwner = useViewer().user.id === chat.owner.id;
+  const isOwner = erasesChat(chat, useViewer().user.id);
   const isOpen = useParams({ strict: false }).chatId === chat.id;
   const openChat = useOpenChat();
   const name = chatTitle(chat);

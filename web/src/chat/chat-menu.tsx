@@ -11,7 +11,7 @@ import { attempt, showUndo } from '../ui/toasts.tsx';
 import { updateChat } from './chat-data.ts';
 import { DeleteChatDialog, RenameChatDialog, ShareChatDialog } from './chat-dialogs.tsx';
 import { t } from './strings.ts';
-import { chatTitle } from './use-chats.ts';
+import { chatTitle, erasesChat } from './use-chats.ts';
 
 const dialogs = { rename: RenameChatDialog, share: ShareChatDialog, delete: DeleteChatDialog };
 
@@ -19,7 +19,7 @@ export function ChatMenu({ chat, className }: { chat: ChatSummaryFragment; class
   const { id, pinned, archived } = chat;
   const name = chatTitle(chat);
   const { user, canEdit } = useViewer();
-  const isOwner = user.id === chat.owner.id;
+  const isOwner = erasesChat(chat, user.id);
   const navigate = useNavigate();
   const openTerminal = () =>
     attempt(navigate({ to: '/terminal/{-$chatId}', params: { chatId: id } }));
@@ -38,12 +38,12 @@ export function ChatMenu({ chat, className }: { chat: ChatSummaryFragment; class
         <MenuItem icon={Pin} onClick={() => attempt(updateChat({ id, pinned: !pinned }))}>
           {t(pinned ? 'unpin' : 'pin')}
         </MenuItem>
-        {isOwner && (
+        {isOwner && !chat.platform && (
           <MenuItem icon={UserPlus} onClick={() => setDialog('share')}>
             {t('share')}
           </MenuItem>
         )}
-        {canEdit && (
+        {canEdit && !chat.isGroup && (
           <MenuItem icon={SquareTerminal} onClick={openTerminal}>
             {sandboxText('openTerminal')}
           </MenuItem>

@@ -2,6 +2,7 @@ import { Sparkles } from 'lucide-react';
 import { useRef, type DragEvent, type ReactNode } from 'react';
 import { mutate } from '../api/client.ts';
 import { errorCode } from '../api/errors.ts';
+import { MirrorNote, useDeliveries } from '../channels/mirrored-chat.tsx';
 import { NEW_CHAT } from '../frame/frame-state.ts';
 import { CancelRunDocument, type ChatFragment, type ItemRefInput } from '../generated/graphql.ts';
 import { refreshChat } from '../live/use-live-updates.ts';
@@ -65,6 +66,7 @@ interface ChatViewProps {
 export function ChatView({ id, chat, onStarted, viewing, context, children }: ChatViewProps) {
   const messages = useMessages(id);
   const model = useChatModel(chat);
+  const deliveries = useDeliveries(chat);
   const scroller = useStickToEnd();
   // Kept, so that sending again after a failure does not make a second chat.
   const conversationId = useRef(id === NEW_CHAT ? null : id);
@@ -104,7 +106,12 @@ export function ChatView({ id, chat, onStarted, viewing, context, children }: Ch
                   </Button>
                 )}
                 {nodes.length === 0 && <Welcome onSuggest={draft.setText}>{children}</Welcome>}
-                <Transcript messages={nodes.toReversed()} model={model.name} send={send} />
+                <Transcript
+                  messages={nodes.toReversed()}
+                  model={model.name}
+                  deliveries={deliveries}
+                  send={send}
+                />
               </>
             )}
           </Loaded>
@@ -116,6 +123,7 @@ export function ChatView({ id, chat, onStarted, viewing, context, children }: Ch
             <ModelSettingsLink />
           </Notice>
         )}
+        {chat && <MirrorNote {...chat} />}
         <Composer draft={draft} onStop={stop} context={context} modelPicker={model.picker} />
       </div>
     </div>

@@ -2,6 +2,8 @@ import { Link, useParams } from '@tanstack/react-router';
 import { clsx } from 'clsx';
 import { Archive, ArrowLeft, Pin, SquarePen, Upload, Users } from 'lucide-react';
 import { useState } from 'react';
+import { PlatformBadge } from '../channels/badges.tsx';
+import { platformName } from '../channels/platform-names.ts';
 import { NEW_CHAT } from '../frame/frame-state.ts';
 import { PageHeader } from '../frame/page.tsx';
 import type { ChatSummaryFragment } from '../generated/graphql.ts';
@@ -40,7 +42,7 @@ function ChatRow({ chat, isOpen }: { chat: ChatSummaryFragment; isOpen: boolean 
         <span className="flex items-center gap-1.5 text-xs text-muted">
           {chat.pinned && <Pin aria-label={t('pinned')} className="size-3" />}
           {chat.members.length > 1 && <Users aria-label={t('people')} className="size-3" />}
-          {formatRecent(chat.updatedAt)}
+          {[platformName(chat.platform), formatRecent(chat.updatedAt)].filter(Boolean).join(' · ')}
         </span>
       </Link>
       <ChatMenu chat={chat} className="on-hover" />
@@ -102,6 +104,7 @@ function OpenChat({ id }: { id: string }) {
         <h2 className="truncate font-medium">
           {chat ? chatTitle(chat) : id === NEW_CHAT && common('newChat')}
         </h2>
+        {chat && <PlatformBadge {...chat} />}
         <span className="mr-auto truncate text-muted max-md:invisible max-md:w-0">
           {chat?.agents.map(({ name }) => name).join(', ')}
         </span>

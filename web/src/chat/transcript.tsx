@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { MessageFragment } from '../generated/graphql.ts';
+import { RunDelivery } from '../channels/mirrored-chat.tsx';
+import type { DeliveryFragment, MessageFragment } from '../generated/graphql.ts';
 import { ScriptedBadge } from '../models/scripted-badge.tsx';
 import { RunView } from '../runs/run-view.tsx';
 import { Markdown } from '../ui/markdown.tsx';
@@ -48,6 +49,8 @@ interface TranscriptProps {
   messages: MessageFragment[];
   /** The model that answers here, for a run that has yet to name its own. */
   model?: string;
+  /** How each run's messages to a chat platform stand. */
+  deliveries?: Map<string, DeliveryFragment | null>;
   send: Send;
 }
 
@@ -55,7 +58,7 @@ interface TranscriptProps {
  * A run is drawn once, at the last message that has its id, and tells the agent's messages itself.
  * It is keyed by its own id, so that it keeps its state as later messages join it.
  */
-export function Transcript({ messages, model, send }: TranscriptProps) {
+export function Transcript({ messages, model, deliveries, send }: TranscriptProps) {
   const lastOfRun = new Map(messages.map((message) => [message.run?.id, message]));
   return messages.flatMap((message, index) => {
     const { run } = message;
@@ -66,6 +69,7 @@ export function Transcript({ messages, model, send }: TranscriptProps) {
       run && lastOfRun.get(run.id) === message && (
         <AgentTurn key={`run ${run.id}`} name={run.agent.name} model={run.model ?? model}>
           <RunView run={run} isLatest={index === messages.length - 1} onAnswer={send} />
+          <RunDelivery delivery={deliveries?.get(run.id)} />
         </AgentTurn>
       ),
     ];

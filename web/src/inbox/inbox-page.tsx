@@ -1,5 +1,7 @@
 import { Link, useNavigate, useSearch } from '@tanstack/react-router';
 import { CheckCheck, Inbox } from 'lucide-react';
+import { useEffect } from 'react';
+import { followChannels } from '../channels/channel-data.ts';
 import { PageHeader } from '../frame/page.tsx';
 import { useViewer } from '../session/viewer.ts';
 import { Button, buttonClass, IconButton } from '../ui/button.tsx';
@@ -29,6 +31,7 @@ export function InboxPage() {
   const navigate = useNavigate();
   const filter = filterNames.find((name) => name === show) ?? 'all';
   const inbox = useInbox(filter);
+  useEffect(() => followChannels('inbox'), []);
   useRowKeys();
   return (
     <>

@@ -13,6 +13,7 @@ import {
   UserRound,
   X,
 } from 'lucide-react';
+import { DeliveryBadge } from '../channels/badges.tsx';
 import { usePane } from '../frame/frame-state.ts';
 import type { NotificationFragment } from '../generated/graphql.ts';
 import { formatInstant, formatRecent } from '../i18n/format.ts';
@@ -77,7 +78,7 @@ function Actions({ id, title, read }: NotificationFragment) {
 }
 
 export function NotificationRow({ notification }: { notification: NotificationFragment }) {
-  const { id, kind, title, read, item, run, createdAt } = notification;
+  const { id, kind, title, read, item, run, delivery, createdAt } = notification;
   const pane = usePane();
   const chat = run && !run.cardId ? run.conversationId : undefined;
   const isOpen = pane.chat ? pane.chat === chat : pane.card && item && pane.card === cardOf(item);
@@ -104,6 +105,11 @@ export function NotificationRow({ notification }: { notification: NotificationFr
             {leadOf(notification)}
             {detail && ` · ${detail}`}
           </span>
+          {delivery && (
+            <span className="mt-1 flex">
+              <DeliveryBadge delivery={delivery} />
+            </span>
+          )}
         </span>
         {!read && (
           <span

@@ -5,6 +5,7 @@ import { History } from 'lucide-react';
 import { useCallback } from 'react';
 import { query } from '../api/client.ts';
 import { ActivityDocument, type ActivityFragment } from '../generated/graphql.ts';
+import { platformName } from '../channels/platform-names.ts';
 import { formatInstant, formatRecent } from '../i18n/format.ts';
 import { usePages } from '../live/use-load.ts';
 import { iconButtonClass } from '../ui/button.tsx';
@@ -39,12 +40,14 @@ function Values({ field, before, after }: ActivityFragment['values'][number]) {
 
 function Entry({ entry }: { entry: ActivityFragment }) {
   const { at, change, toolCallId, via, values } = entry;
+  const platform = platformName(entry.channel);
   return (
     <li className="flex gap-2.5 py-1.5">
       {entry.agent ? <AgentAvatar /> : <Avatar name={entry.user.name} />}
       <div className="min-w-0 flex-1 text-soft">
         <div className="flex min-h-5.5 items-center gap-2">
           <span className="truncate font-medium text-ink">{doerName(entry)}</span>
+          {platform && <Badge>{platform}</Badge>}
           {via && <Badge>{t(via)}</Badge>}
           <time
             dateTime={at}

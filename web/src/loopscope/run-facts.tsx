@@ -1,3 +1,4 @@
+import { platformName } from '../channels/platform-names.ts';
 import type { ReactNode } from 'react';
 import type { RunStatus, TraceRowFragment } from '../generated/graphql.ts';
 import { formatCount, formatDuration } from '../i18n/format.ts';
@@ -33,7 +34,7 @@ export function channelName(channel: string): string {
   const known = (['web', 'api', 'card', 'schedule', 'otlp'] as const).find(
     (each) => each === channel,
   );
-  return known ? t(known) : channel;
+  return known ? t(known) : (platformName(channel) ?? channel);
 }
 
 /** Named values. Those that are null are left out. */

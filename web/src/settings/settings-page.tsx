@@ -9,6 +9,7 @@ const tabs = [
   { name: 'profile', to: '/settings' },
   { name: 'members', to: '/settings/members' },
   { name: 'models', to: '/settings/models' },
+  { name: 'channels', to: '/settings/channels' },
   { name: 'outside', to: '/settings/outside' },
   { name: 'sandbox', to: '/settings/sandbox' },
   { name: 'mcp', to: '/settings/mcp' },
@@ -27,7 +28,7 @@ export function SettingsPage({ children }: { children: ReactNode }) {
           <Link
             key={name}
             to={to}
-            activeOptions={{ exact: true, includeSearch: false }}
+            activeOptions={{ exact: to === '/settings', includeSearch: false }}
             className={buttonClass({ variant: 'ghost' })}
             activeProps={{ className: 'bg-selected text-ink!' }}
           >

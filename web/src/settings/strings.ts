@@ -5,6 +5,7 @@ export const t = defineStrings('settings', {
   members: ['Members', '成员'],
   mcp: ['MCP and browser', 'MCP 与浏览器'],
   models: ['Models', '模型'],
+  channels: ['Chat apps', '聊天应用'],
   outside: ['Outside', '外部服务'],
   sandbox: ['Sandbox', '沙箱'],
   usage: ['Usage', '用量'],

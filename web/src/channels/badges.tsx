@@ -1,0 +1,53 @@
+import { Check, CircleAlert, CirclePause, Clock, MessagesSquare } from 'lucide-react';
+import type { ChannelState, ChatSummaryFragment, DeliveryFragment } from '../generated/graphql.ts';
+import { Badge } from '../ui/marks.tsx';
+import { kindName, platformName } from './platform-names.ts';
+import { t } from './strings.ts';
+
+const stateTones = {
+  CONNECTING: 'warning',
+  CONNECTED: 'success',
+  FAILING: 'danger',
+  OFF: 'neutral',
+} as const;
+
+const deliveryLooks = {
+  QUEUED: [Clock, 'neutral'],
+  SENT: [Check, 'neutral'],
+  HELD: [CirclePause, 'warning'],
+  FAILED: [CircleAlert, 'danger'],
+} as const;
+
+export function StateBadge({ state }: { state: ChannelState }) {
+  return <Badge tone={stateTones[state]}>{t(state)}</Badge>;
+}
+
+/** Why it has not arrived, and what happens next. */
+export function deliveryDetail({ state, error }: DeliveryFragment): string {
+  if (state === 'SENT') return '';
+  return [state === 'HELD' && t('heldHint'), error].filter(Boolean).join(' ');
+}
+
+export function DeliveryBadge({ delivery }: { delivery: DeliveryFragment }) {
+  const [Icon, tone] = deliveryLooks[delivery.state];
+  return (
+    <span title={deliveryDetail(delivery)} className="flex shrink-0">
+      <Badge tone={tone}>
+        <Icon />
+        {t(delivery.state, { name: kindName(delivery.channel.kind) })}
+      </Badge>
+    </span>
+  );
+}
+
+/** Marks a conversation that is held on a chat platform. */
+export function PlatformBadge({ platform, isGroup }: ChatSummaryFragment) {
+  const name = platformName(platform);
+  if (!name) return null;
+  return (
+    <Badge>
+      <MessagesSquare />
+      {isGroup ? t('groupOn', { name }) : name}
+    </Badge>
+  );
+}
