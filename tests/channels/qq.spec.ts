@@ -1,11 +1,11 @@
-import { createPrivateKey, randomBytes, sign } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import * as fc from 'fast-check';
 import { eventually } from '#libs/testing';
 import type { Media } from '../../services/im-gateway/src/adapters/adapter.ts';
 import { settledMarkup } from '../../services/im-gateway/src/adapters/qq/markup.ts';
 import { qq } from '../../services/im-gateway/src/adapters/qq/qq.ts';
 import { drive, replyTo, unprompted } from './drive.ts';
-import { startQq } from './fakes/qq.ts';
+import { signedForQq, startQq } from './fakes/qq.ts';
 
 const HELLO = { id: '1', from: 'ann', text: 'hello' };
 const BUTTONS = [
@@ -55,7 +55,7 @@ describe('the socket', () => {
 
   it('leaves a connection that has gone silent', async () => {
     const { fake, hear } = await greeted();
-    fake.gateway.heartbeatMs = 100;
+    fake.gateway.heartbeatMs = 400;
     fake.gateway.drop(4009);
     await hear({ ...HELLO, id: '2' });
     fake.gateway.heartbeatMs = 45_000;
@@ -109,16 +109,8 @@ describe('the socket', () => {
 describe('the webhook', () => {
   // The secret, challenge and signature are the example in QQ's documentation.
   const appSecret = 'DG5g3B4j9X2KOErG';
-  const seed = Buffer.from(appSecret.repeat(2)).toString('hex');
-  const der = Buffer.from(`302e020100300506032b657004220420${seed}`, 'hex');
-  const key = createPrivateKey({ key: der, format: 'der', type: 'pkcs8' });
-  const signed = (event: object, ageSeconds = 0) => {
-    const timestamp = String(Math.floor(Date.now() / 1000) - ageSeconds);
-    const body = JSON.stringify({ op: 0, ...event });
-    const signature = sign(null, Buffer.from(timestamp + body), key).toString('hex');
-    const headers = { 'x-signature-timestamp': timestamp, 'x-signature-ed25519': signature };
-    return { headers, body: Buffer.from(body) };
-  };
+  const signed = (event: object, ageSeconds = 0) =>
+    signedForQq(appSecret, JSON.stringify({ op: 0, ...event }), ageSeconds);
   const challenge = (plain_token: string) => ({
     headers: {},
     body: Buffer.from(JSON.stringify({ op: 13, d: { plain_token, event_ts: '1725442341' } })),

@@ -1,4 +1,4 @@
-import { hash, randomUUID } from 'node:crypto';
+import { createPrivateKey, hash, randomUUID, sign } from 'node:crypto';
 import type { Media } from '../../../services/im-gateway/src/adapters/adapter.ts';
 import type { FakePlatform, Said, Shown } from './fake-platform.ts';
 import { type Answer, Loopback, must, type Request } from './loopback.ts';
@@ -224,6 +224,17 @@ function checked(text: string): string {
   must(text?.trim() && text.length <= 5000, 'Text has 1 to 5,000 characters');
   must(!/<qqbot-|<@/.test(text), 'The text holds a tag that QQ would act on');
   return text;
+}
+
+/** An event as QQ posts it to a webhook. */
+export function signedForQq(appSecret: string, body: string, ageSeconds = 0) {
+  const seed = Buffer.from(appSecret.repeat(32).slice(0, 32)).toString('hex');
+  const der = Buffer.from(`302e020100300506032b657004220420${seed}`, 'hex');
+  const key = createPrivateKey({ key: der, format: 'der', type: 'pkcs8' });
+  const timestamp = String(Math.floor(Date.now() / 1000) - ageSeconds);
+  const signature = sign(null, Buffer.from(timestamp + body), key).toString('hex');
+  const headers = { 'x-signature-timestamp': timestamp, 'x-signature-ed25519': signature };
+  return { headers, body: Buffer.from(body) };
 }
 
 export const startQq = () => new FakeQq().start();
