@@ -4,6 +4,7 @@ import { SetupError } from '#libs/programs';
 import { api } from './api/api.ts';
 import { board } from './board-screen.ts';
 import { canvas } from './canvas-screen.ts';
+import { channels } from './channels.ts';
 import { files } from './files.ts';
 import { runToEnd, startInstallation } from './installation.ts';
 import { describeMachine } from './machine.ts';
@@ -25,6 +26,7 @@ const BENCHMARKS = {
   api,
   board,
   canvas,
+  channels,
   files,
   memory,
   sandbox,

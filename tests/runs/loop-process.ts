@@ -4,15 +4,15 @@ import { checkHealth } from '#libs/contracts';
 import { packagePath } from '#libs/runtime';
 import { eventually } from '#libs/testing';
 
-/** The built agent loop in a process of its own, so that a test can kill or freeze it. */
-export async function spawnLoop(stack) {
-  const args = [packagePath('dist/deploy/local/host.js'), 'agent-loop'];
+/** The built agent loop, or another service, in a process of its own, so that a test can kill or freeze it. */
+export async function spawnLoop(stack, service = 'agent-loop') {
+  const args = [packagePath('dist/deploy/local/host.js'), service];
   const child = spawn(process.execPath, args, {
     env: stack.env,
     stdio: ['ignore', 'ignore', 'inherit'],
   });
   const exited = once(child, 'exit');
-  await eventually(() => stack.bus.call(checkHealth('agent-loop'), {}));
+  await eventually(() => stack.bus.call(checkHealth(service), {}));
   return {
     signal: (name) => child.kill(name),
     async end(name = 'SIGKILL') {

@@ -51,8 +51,9 @@ export class Choices {
       const offered = offers.find(({ userId }) => userId === turn.person.actor.userId)?.offered;
       // Where the choices are numbers themselves, the number means itself.
       if (!offered || offered.choices.includes(digits)) return null;
-      // A number that was sent before the offer existed cannot be an answer to it.
-      const where = { id: offered.id, createdAt: { lte: turn.arrival.receivedAt } };
+      // A number cannot answer an offer that its sender has not been shown.
+      const state = { in: ['SENT', 'QUEUED'] };
+      const where = { id: offered.id, state, createdAt: { lte: turn.arrival.receivedAt } };
       return (await this.db.delivery.count({ where }))
         ? choiceOf(offered, Number(digits) - 1)
         : null;

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { clip, sendChatMessage } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
+import type { MediaRef } from '../adapters/adapter.ts';
 import { paragraphs } from '../words/words.ts';
 import { Attachments } from './attachments.ts';
 import { keyOf, type LinkedTurn, loopChatId, type Outcome, type StoredMessage } from './turn.ts';
@@ -21,7 +22,7 @@ export class Messages {
     const { chat, person } = turn;
     const { actor, words } = person;
     const [{ fileIds, transcripts, problems }, quote] = await Promise.all([
-      this.attachments.take(turn, said.media),
+      this.mediaOf(turn, said).then((media) => this.attachments.take(turn, media)),
       this.quoteOf(turn, said),
     ]);
     // A bare mention under a quote asks about that quote.
@@ -40,15 +41,14 @@ export class Messages {
     return { say, run };
   }
 
-  /** The message counts for more than its quote, so it goes on without one that cannot be read. */
   private async quoteOf({ bot }: LinkedTurn, { quote }: Said): Promise<string | undefined> {
-    if (quote?.text || !quote?.id) return quote?.text;
-    try {
-      return await bot.connection.readQuote?.(quote.id);
-    } catch (error) {
-      bot.signal.throwIfAborted();
-      bot.noteError(error);
-      return undefined;
-    }
+    const { id, text } = quote ?? {};
+    return text || !id ? text : bot.optional(() => bot.connection.readQuote?.(id));
+  }
+
+  private async mediaOf({ bot }: LinkedTurn, { media, quote }: Said): Promise<MediaRef[]> {
+    const id = quote?.id;
+    const quoted = id ? await bot.optional(() => bot.connection.readQuotedMedia?.(id)) : [];
+    return [...media, ...(quoted ?? [])];
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { AppError, hasCode } from '#libs/contracts';
+import { AppError, clip, hasCode, storable } from '#libs/contracts';
 import { AccountsService } from '../accounts/accounts.service.ts';
 import { People } from '../accounts/people.ts';
 import type { Bot } from '../bots/bot.ts';
@@ -48,10 +48,21 @@ export class Responder {
         }),
       ]);
       if (!chat || !arrival) return;
-      const turn = this.begin(bot, chat, arrival);
+      const turn = this.begin(bot, await this.named(bot, chat), arrival);
       const outcome = await this.respond(turn).catch((error: unknown) => this.giveUp(turn, error));
       await this.finish(turn, outcome);
     }
+  }
+
+  /** Some platforms' events do not name their group. */
+  private async named(bot: Bot, chat: Chat): Promise<Chat> {
+    if (!chat.isGroup || chat.name) return chat;
+    const name = await bot.optional(() => bot.connection.readGroupName?.(chat.platformId));
+    if (!name) return chat;
+    return this.db.chat.update({
+      where: { id: chat.id },
+      data: { name: storable(clip(name, 200)) },
+    });
   }
 
   private begin(bot: Bot, chat: Chat, arrival: Arrival): Turn {
@@ -82,16 +93,15 @@ export class Responder {
     if (account && !person) await this.accounts.remove(channel.teamId, account);
     if (!account || !person) return this.linking.explain(turn, event.sender);
 
+    const outcome = await this.act({ ...turn, person }, event).catch((error: unknown) => {
+      if (!(error instanceof AppError) || error.code === 'UNAVAILABLE') throw error;
+      return { say: person.words.refused(literal(error.message)) };
+    });
     await Promise.all([
       this.accounts.update(channel.teamId, account, chat, language),
       this.outbox.release(channel, chat.id),
     ]);
-    try {
-      return { ...(await this.act({ ...turn, person }, event)), person };
-    } catch (error) {
-      if (!(error instanceof AppError) || error.code === 'UNAVAILABLE') throw error;
-      return { say: person.words.refused(literal(error.message)), person };
-    }
+    return { ...outcome, person };
   }
 
   private async act(turn: LinkedTurn, event: StoredEvent): Promise<Outcome> {
@@ -122,5 +132,6 @@ export class Responder {
     });
     if (run && person) this.followers.start(bot, chat, run, person);
     if (say) this.signals.wake(bot.channel.id, 'outbox', chatId);
+    if (chat.isGroup) this.signals.changed(bot.channel.teamId);
   }
 }

@@ -84,6 +84,17 @@ export class Bot {
     this.#parts.report({ lastError: this.describe(error) });
   }
 
+  /** For what a message can do without, such as its quote. */
+  async optional<Value>(read: () => Promise<Value> | undefined): Promise<Value | undefined> {
+    try {
+      return await read();
+    } catch (error) {
+      this.signal.throwIfAborted();
+      this.noteError(error);
+      return undefined;
+    }
+  }
+
   /** Runs `send` once the chat's rate limit allows it. */
   async inTurn<Result>(chat: Chat, send: () => Promise<Result>): Promise<Result> {
     const { sendEveryMs } = this.adapter.abilities(onPlatform(chat));

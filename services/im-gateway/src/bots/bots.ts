@@ -101,7 +101,7 @@ export class Bots implements OnApplicationBootstrap {
     });
   }
 
-  /** Finds what a dead holder left, what failed, and what a lost signal announced. */
+  /** Finds what a dead holder left, what failed, and what a lost signal announced. A new run is left to its starter. */
   private async sweep(channelIds: string[]): Promise<void> {
     if (channelIds.length === 0) return;
     const left = await this.postgres.query<Left>(
@@ -109,7 +109,8 @@ export class Bots implements OnApplicationBootstrap {
          SELECT 'arrivals' AS queue, chat_id, chat_id AS id FROM im_gateway.arrivals WHERE event IS NOT NULL
          UNION SELECT 'outbox', chat_id, chat_id FROM im_gateway.deliveries
            WHERE content IS NOT NULL AND state = 'QUEUED'
-         UNION SELECT 'runs', chat_id, run_id FROM im_gateway.follows WHERE active
+         UNION SELECT 'runs', chat_id, run_id FROM im_gateway.follows
+           WHERE active AND created_at < now() - interval '1 s'
        ) work JOIN im_gateway.chats ON chats.id = chat_id WHERE channel_id = ANY($1)`,
       [channelIds],
     );

@@ -54,7 +54,10 @@ export class Notices {
     const [run] = notice.runId
       ? await this.bus.call(getRuns, { ids: [notice.runId] }, { actor })
       : [];
-    const body = notice.kind === 'FAILURE' ? words.failed(literal(notice.text)) : run?.answer;
+    const body =
+      notice.kind === 'FAILURE'
+        ? words.failed(literal(notice.text), run?.problemCode)
+        : run?.answer;
     const text = paragraphs(`**${literal(notice.title)}**`, body);
     return run ? this.reports.ending(reader, run, [text]) : textsFor(adapter, text);
   }

@@ -101,7 +101,13 @@ export class Teller {
     if (log.status === 'FAILED') {
       const [failed] = await this.bus.call(getRuns, { ids: [run.id] }, { actor });
       const link = `[${words.open}](/chats/${run.conversationId})`;
-      said.push(paragraphs(said.pop(), words.failed(literal(failed?.problem ?? '')), link));
+      said.push(
+        paragraphs(
+          said.pop(),
+          words.failed(literal(failed?.problem ?? ''), failed?.problemCode),
+          link,
+        ),
+      );
     }
     return this.reports.ending(reader, run, said, { calledTools: log.calledTools, canUndo: true });
   }

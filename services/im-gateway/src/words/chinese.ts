@@ -1,4 +1,4 @@
-import type { ChangeAction, EntityType } from '#libs/contracts';
+import type { ChangeAction, EntityType, ProblemCode } from '#libs/contracts';
 import type { Words } from './english.ts';
 
 const verbs: Record<ChangeAction, string> = {
@@ -25,6 +25,23 @@ const nouns: Record<EntityType, string> = {
   CANVAS: '画布',
   CANVAS_NODE: '画布节点',
   CANVAS_EDGE: '画布连线',
+};
+
+const problems: Record<ProblemCode, string> = {
+  NO_MODEL: '还没有设置模型。',
+  MODEL_KEY: '模型的密钥无效。',
+  MODEL_QUOTA: '模型的额度已用完。',
+  MODEL_BLOCKED: '不允许访问模型的地址。',
+  MODEL_UNAVAILABLE: '模型暂时无法使用。',
+  MODEL_REJECTED: '模型拒绝了请求。',
+  NO_ANSWER: '模型没有给出回答。',
+  TOO_LONG: '内容超出了模型的长度上限。',
+  ROUND_LIMIT: '已达到轮数上限。',
+  REPEAT_LIMIT: '同一步骤重复了太多次。',
+  TIME_LIMIT: '已达到时间上限。',
+  BUDGET: '预算已用完。',
+  NO_ACCESS: '你已没有所需的权限。',
+  INTERNAL: 'Rookery 内部出错。',
 };
 
 export const chinese: Words = {
@@ -68,7 +85,7 @@ export const chinese: Words = {
   notTranscribed: (cause) => `未能把语音转成文字：${cause}`,
   refused: (cause) => `没有成功：${cause}`,
   broken: '处理这条消息时出错了，请重新发送。',
-  failed: (cause) => `未能完成：${cause}`,
+  failed: (cause, code) => `未能完成：${code ? problems[code] : cause}`,
   done: '已完成。',
   change: (action, type, label) => `${verbs[action]}了${nouns[type]}“${label}”`,
   moreChanges: (n) => `另有 ${n} 项`,

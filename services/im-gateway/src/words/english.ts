@@ -1,4 +1,4 @@
-import type { ChangeAction, EntityType } from '#libs/contracts';
+import type { ChangeAction, EntityType, ProblemCode } from '#libs/contracts';
 
 const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
@@ -52,7 +52,7 @@ export const english = {
   notTranscribed: (cause: string) => `I could not turn the voice message into text: ${cause}`,
   refused: (cause: string) => `That did not work: ${cause}`,
   broken: 'Something went wrong with that message. Please send it again.',
-  failed: (cause: string) => `I could not finish: ${cause}`,
+  failed: (cause: string, _code?: ProblemCode | null) => `I could not finish: ${cause}`,
   done: 'Done.',
   change: (action: ChangeAction, type: EntityType, label: string) =>
     `${verbs[action]} ${type.toLowerCase().replaceAll('_', ' ')} “${label}”`,

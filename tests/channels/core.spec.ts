@@ -1,0 +1,303 @@
+import { createLinkCode } from '#libs/contracts';
+import { callTool, fail, say } from '#libs/fake-model';
+import { eventually, expectRefusal } from '#libs/testing';
+import { newProject } from '../boards/board.ts';
+import { saveService, speechAt, startOpenAi, stopFakes, WAV } from '../outside/fakes.ts';
+import { heldStream } from '../runs/studio.ts';
+import { agentLoop, newMessageId, startChannelStack, TestChannel } from './channel.ts';
+import { signedForQq } from './fakes/qq-webhook.ts';
+import { startWechat } from './fakes/wechat.ts';
+import { storedTexts } from './killing.ts';
+
+let stack;
+const opened = [];
+beforeAll(async () => {
+  stack = await startChannelStack();
+});
+afterEach(async () => {
+  await stopFakes();
+  for (const channel of opened.splice(0)) await channel[Symbol.asyncDispose]();
+});
+afterAll(() => stack.stop());
+
+async function open(kind = 'WECHAT', how = TestChannel.linked) {
+  opened.push(await how(stack, kind));
+  return opened.at(-1);
+}
+
+const remove = (person, name, id) => person.query(`mutation { ${name}(id: "${id}") }`);
+
+const VOICE = { kind: 'voice', name: 'memo.wav', mediaType: 'audio/wav', bytes: WAV };
+const IN_GROUP = { group: 'crew', mention: true };
+
+describe('a channel', () => {
+  it('keeps its secrets sealed, and sends none to a new address', async () => {
+    const channel = await open();
+    const { owner, platform, id } = channel;
+    const { token, baseUrl } = platform.settings;
+    expect(await channel.read('settings savedSecrets')).toEqual({
+      settings: { baseUrl },
+      savedSecrets: ['token'],
+    });
+    expect(JSON.stringify(await stack.sql('SELECT * FROM im_gateway.channels'))).not.toContain(
+      token,
+    );
+
+    const update = (input) => owner.mutate('updateChannel', { id, ...input }, 'state');
+    const elsewhere = { baseUrl: `${baseUrl}/other` };
+    await expectRefusal(update({ settings: elsewhere }), 'INVALID', 'Enter the key again');
+    await update({ settings: { token: '' } });
+    expect(await channel.ask('tag1')).toBe('Heard tag1');
+
+    await update({ settings: { token: 'wrong' } });
+    await eventually(async () =>
+      expect(await channel.read('state lastError')).toEqual({
+        state: 'FAILING',
+        lastError: expect.stringMatching(/\w/),
+      }),
+    );
+    expect(await update({ enabled: false, settings: { ...elsewhere, token } })).toEqual({
+      state: 'OFF',
+    });
+    expect(await channel.read('accounts { id }')).toEqual({ accounts: [] });
+  });
+
+  it('is managed by its own team’s admins alone', async () => {
+    const channel = await open();
+    const { owner, platform, id } = channel;
+    const member = await stack.invite(owner);
+    const input = { kind: 'WECHAT', name: 'Bot', settings: platform.settings };
+    await expectRefusal(member.mutate('createChannel', input), 'FORBIDDEN');
+    await expectRefusal(remove(member, 'deleteChannel', id), 'FORBIDDEN');
+    await expectRefusal(remove(await stack.operator(), 'deleteChannel', id), 'NOT_FOUND');
+    const incomplete = { ...input, settings: { baseUrl: platform.url } };
+    await expectRefusal(owner.mutate('createChannel', incomplete), 'INVALID', 'settings.token');
+    expect(
+      await channel.read('settings accounts { id } deliveries { totalCount }', member),
+    ).toEqual({
+      settings: null,
+      accounts: [],
+      deliveries: { totalCount: 0 },
+    });
+    const test = (person) => person.query(`mutation { sendTestMessage(id: "${id}") { kind } }`);
+    await expectRefusal(test(member), 'INVALID', 'Link your own account');
+    expect(await channel.shownAfter(() => test(owner))).toContain('test message');
+
+    await remove(owner, 'deleteChannel', id);
+    await eventually(() => expect(platform.connections()).toBe(0));
+  });
+
+  it('is made by a QR sign-in, whose token never reaches the browser', async () => {
+    const { owner } = await open('WECHAT', TestChannel.open);
+    const platform = await startWechat();
+    const fields = 'ticket status channel { id settings }';
+    const begun = { kind: 'WECHAT', name: 'Mine', baseUrl: platform.url };
+    const answers = [await owner.mutate('beginChannelSignIn', begun, fields)];
+    while (answers.at(-1).status !== 'CONFIRMED') {
+      answers.push(
+        await owner.mutate('checkChannelSignIn', { ticket: answers.at(-1).ticket }, fields),
+      );
+    }
+    expect(answers.map(({ status }) => status)).toEqual([
+      'WAITING',
+      'WAITING',
+      'SCANNED',
+      'CONFIRMED',
+    ]);
+    expect(JSON.stringify(answers)).not.toContain(platform.settings.token);
+    await eventually(() => expect(platform.connections()).toBe(1));
+    await expectRefusal(owner.mutate('checkChannelSignIn', { ticket: 'x' }, fields), 'INVALID');
+    await remove(owner, 'deleteChannel', answers.at(-1).channel.id);
+    await platform.stop();
+  });
+
+  it('takes a signed webhook once, from its exact bytes', async () => {
+    const channel = await open('QQ', TestChannel.open);
+    const { owner, platform, id } = channel;
+    await owner.mutate('updateChannel', { id, settings: { events: 'webhook' } });
+    const post = (request) =>
+      fetch(`${stack.url}/channels/${id}/webhook`, { method: 'POST', ...request });
+    const event = platform.eventOf({ id: newMessageId(), from: 'ann', text: 'Hello' });
+    const body = JSON.stringify({ op: 0, ...event }, null, 3);
+    const request = signedForQq(platform.settings.appSecret, body);
+    expect((await post({ ...request, body: `${body} ` })).status).toBe(401);
+    const answers = await Promise.all([post(request), post(request)]);
+    expect(answers.map(({ status }) => status)).toEqual([200, 200]);
+    await channel.settled();
+    expect(platform.shown).toMatchObject([{ text: expect.stringContaining('link CODE') }]);
+  });
+});
+
+describe('a link code', () => {
+  it('works once, even if it is first typed in a group', async () => {
+    const channel = await open('QQ', TestChannel.open);
+    const text = `／link ${(await channel.code()).toLowerCase()}`;
+    await channel.say(text, IN_GROUP);
+    expect(await channel.ask(text, { from: 'eve' })).toContain('wrong, used or expired');
+    expect(await channel.read('accounts { hasDirectChat }')).toEqual({
+      accounts: [{ hasDirectChat: false }],
+    });
+  });
+
+  it('expires, cannot be guessed at, and is not for agents', async () => {
+    const channel = await open('WECHAT', TestChannel.open);
+    const { owner } = channel;
+    const old = await channel.code();
+    await stack.sql('UPDATE im_gateway.link_codes SET expires_at = now() WHERE team_id = $1', [
+      owner.teamId,
+    ]);
+    expect(await channel.ask(`/link ${old}`)).toContain('expired');
+    for (const guess of ['AAAA', 'BBBB', 'CCCC', 'DDDD']) await channel.say(`/link ${guess}`);
+    expect(await channel.ask(`/link ${await channel.code()}`)).toContain('Too many codes');
+    expect(await channel.read('accounts { id }')).toEqual({ accounts: [] });
+    const asAgent = { actor: { agentId: owner.id } };
+    await expectRefusal(owner.call(createLinkCode, {}, asAgent), 'FORBIDDEN');
+  });
+});
+
+it('fetches and asks nothing for someone who is unlinked or has left the team', async () => {
+  const channel = await open();
+  const { owner, model } = channel;
+  const member = await stack.invite(owner);
+  await channel.link(member, 'bob');
+  await owner.query(`mutation { removeMember(userId: "${member.id}") }`);
+  const [{ id }] = (await owner.query('{ linkedAccounts { id } }')).linkedAccounts;
+  await remove(owner, 'unlinkAccount', id);
+  for (const from of ['ann', 'bob']) {
+    expect(await channel.ask('tag1', { from, media: { ...VOICE, kind: 'file' } })).toContain(
+      'link CODE',
+    );
+  }
+  expect(model.requests).toEqual([]);
+  expect(await stack.sql('SELECT FROM workspace.files WHERE team_id = $1', [owner.teamId])).toEqual(
+    [],
+  );
+});
+
+it('stops, starts afresh, changes agent and helps, in the person’s language', async () => {
+  const channel = await open();
+  const { owner, model } = channel;
+  model.script(say(heldStream([]).chunks));
+  await channel.say('tag1');
+  await eventually(() => expect(model.requests).toHaveLength(1));
+  expect(await channel.ask('/stop')).toBe('Stopped.');
+  expect(await channel.runs()).toMatchObject([{ status: 'CANCELLED' }]);
+  expect(await channel.ask('/undo')).toContain('nothing of yours');
+
+  await owner.mutate('createAgent', { handle: 'scribe', instructions: 'You take minutes.' });
+  expect(await channel.ask('/agent')).toContain('scribe');
+  await channel.say('/agent scribe');
+  await channel.ask('/new');
+  expect(await channel.ask('/etc/hosts tag2')).toBe('Heard tag2');
+  expect(model.requests[1].raw).toContain('You take minutes.');
+  expect(model.requests[1].raw).not.toContain('tag1');
+
+  await owner.mutate('updateProfile', { locale: 'zh-CN' }, '__typename');
+  expect(await channel.ask('/help')).toContain('开始新对话');
+  model.script(fail(401));
+  expect(await channel.ask('tag3')).toMatch(/密钥无效[^]*rookery\.example\/chats\//);
+});
+
+it('keeps the order and every answer when messages come while it is busy or down', async () => {
+  const channel = await open();
+  const { model } = channel;
+  const { chunks, release } = heldStream([], ['First']);
+  model.script(say(chunks));
+  const replies = await channel.shownAfter(async () => {
+    await channel.say('tag1');
+    await eventually(() => expect(model.requests).toHaveLength(1));
+    await channel.say('tag2\0');
+    await eventually(async () => expect(await storedTexts(channel)).toHaveLength(2));
+    release();
+  });
+  expect(replies).toBe('First\nHeard tag2');
+
+  await stack.stopService(agentLoop);
+  for (const text of ['tag3', 'tag4', 'tag5']) await channel.say(text);
+  const later = await channel.shownAfter(() => stack.start(agentLoop));
+  expect(later.match(/tag\d/g)).toEqual(['tag3', 'tag4', 'tag5']);
+});
+
+it('turns voice into text, and goes on without media that it cannot have', async () => {
+  const channel = await open();
+  const { owner, platform } = channel;
+  const sayItems = (...items) =>
+    channel.shownAfter(() => platform.sayItems({ id: newMessageId(), from: 'ann' }, items));
+  expect(await sayItems(platform.mediaItem(VOICE, { text: 'tag1' }))).toBe('Heard tag1');
+  expect(await channel.ask(undefined, { media: VOICE })).toContain('could not turn the voice');
+  await saveService(owner, speechAt(await startOpenAi({ heard: 'tag2' })));
+  expect(await channel.ask(undefined, { media: VOICE })).toBe('Heard tag2');
+
+  const huge = { ...VOICE, kind: 'file', name: 'film.bin', bytes: Buffer.alloc(51 * 2 ** 20) };
+  expect(await channel.ask('tag3', { media: huge })).toMatch(
+    /could not take film.bin[^]*Heard tag3/,
+  );
+});
+
+it('holds what a reply window has no room for until the person writes again', async () => {
+  const channel = await open('QQ');
+  const { model, platform } = channel;
+  platform.closeReplyWindows();
+  const lines = Array.from({ length: 5 }, (_, at) => `row${at} ${'x'.repeat(4000)}`);
+  const { chunks, release } = heldStream([], [lines.join('\n\n')]);
+  model.script(say(chunks));
+  await channel.say('Go');
+  platform.refuseUnprompted();
+  const first = await channel.shownAfter(release);
+  expect(first.match(/row\d/g)).toEqual(['row0', 'row1', 'row2', 'row3']);
+  const held = await channel.read('deliveries(states: [HELD]) { totalCount }');
+  expect(held.deliveries.totalCount).toBe(1);
+  expect(await channel.ask('tag1')).toMatch(/^row4[^]*Heard tag1$/);
+});
+
+it('sends a scheduled result to the chosen account only', async () => {
+  const channel = await open();
+  const { owner, platform } = channel;
+  await channel.link(owner, 'phone');
+  const { linkedAccounts } = await owner.query('{ linkedAccounts { id getsReminders } }');
+  expect(linkedAccounts.map(({ getsReminders }) => getsReminders)).toEqual([true, false]);
+  await owner.query(`mutation { chooseReminderAccount(id: "${linkedAccounts[1].id}") { id } }`);
+  const schedule = { title: 'Digest', prompt: 'tag1', timing: { cron: '0 9 1 1 *' } };
+  const { id } = await owner.mutate('createSchedule', schedule);
+  await owner.query(`mutation { runSchedule(id: "${id}") { id } }`);
+  await eventually(() =>
+    expect(platform.shown.slice(2)).toMatchObject([
+      {
+        chatId: platform.chatId({ from: 'phone' }),
+        text: expect.stringMatching(/Digest[^]*Heard tag1/),
+      },
+    ]),
+  );
+});
+
+it('takes a choice in a group only from the member who asked', async () => {
+  const channel = await open('QQ', TestChannel.open);
+  const { owner, model, platform } = channel;
+  await channel.link(owner, 'ann', IN_GROUP);
+  await channel.link(await stack.invite(owner, 'ADMIN'), 'bob', IN_GROUP);
+  model.script(callTool('person_ask', { question: 'Which?', choices: ['tag1', 'tag2'] }));
+  await channel.ask('Pick one', IN_GROUP);
+  const offer = platform.shown.at(-1);
+  expect(await channel.choose(offer, 1, { group: 'crew', from: 'bob' })).toMatch(
+    /who asked|发起的人/,
+  );
+  expect(await channel.ask('２', IN_GROUP)).toBe('Heard tag2');
+});
+
+it('uses in a group only the projects that an admin attached', async () => {
+  const channel = await open('QQ', TestChannel.open);
+  const { owner, model } = channel;
+  await channel.link(owner, 'ann', IN_GROUP);
+  const attached = await newProject(owner, { name: 'Open day' });
+  await newProject(owner, { name: 'Salaries' });
+  const [{ id }] = (await channel.read('groups { id }')).groups;
+  const update = { id, name: 'Crew', projectIds: [attached.id] };
+  expect(await owner.mutate('updateChannelGroup', update, 'name projects { name }')).toEqual({
+    name: 'Crew',
+    projects: [{ name: 'Open day' }],
+  });
+  model.script(callTool('project_list', {}));
+  await channel.ask('What is there?', IN_GROUP);
+  expect(channel.prompts).toContain('Open day');
+  expect(channel.prompts).not.toContain('Salaries');
+});
