@@ -21,12 +21,10 @@ export class FakeQqGateway {
   readonly #queued: (QqEvent & { confirm: () => void })[] = [];
   #session: Session | undefined;
   #live: WebSocket | undefined;
+  readonly #isToken: (token: string) => boolean;
 
-  constructor(
-    server: Server,
-    private readonly isToken: (token: string) => boolean,
-    violations: string[],
-  ) {
+  constructor(server: Server, isToken: (token: string) => boolean, violations: string[]) {
+    this.#isToken = isToken;
     this.#sockets = new WebSocketServer({ server, path: '/websocket' });
     this.#sockets.on('connection', (socket) => {
       socket.on('error', () => socket.terminate());
@@ -82,7 +80,7 @@ export class FakeQqGateway {
       return this.#flush();
     }
     must(op === 2 || op === 6, `No such op: ${op}`);
-    if (!this.isToken(d.token)) return socket.close(4004);
+    if (!this.#isToken(d.token)) return socket.close(4004);
     if (op === 2) this.#identify(socket, d);
     else this.#resume(socket, d);
   }
