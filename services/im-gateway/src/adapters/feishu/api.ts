@@ -12,6 +12,8 @@ const EXPIRED_TOKEN = new Set([99_991_661, 99_991_663, 99_991_664, 99_991_665]);
 const PASSING = new Set([99_991_400, 230_020, 230_049, 1, 1_000_040_343, 1_000_040_350]);
 /** What a reply quotes was recalled, lost its topic, is hidden, or was deleted. */
 const GONE = new Set([230_011, 230_019, 230_050, 230_110, 231_003]);
+/** The bot is out of the group, not available to the person, or turned off by them. */
+const SHUT_OUT = new Set([230_002, 230_013, 230_053]);
 const SIGN_IN = /\/(tenant_access_token\/internal|ws\/endpoint)$/;
 
 const failure = z.object({ code: z.number(), msg: z.string().optional() });
@@ -39,6 +41,7 @@ function errorOf({ status, data, url = '', resetSeconds }: Answer): PlatformErro
     return new PlatformError('retry', message, Number(resetSeconds) * 1000 || undefined);
   }
   if (SIGN_IN.test(url)) return new PlatformError('credentials', message);
+  if (SHUT_OUT.has(code)) return new PlatformError('held', message);
   return new PlatformError(GONE.has(code) ? 'stale-reply' : 'refused', message);
 }
 

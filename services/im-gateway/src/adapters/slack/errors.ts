@@ -24,6 +24,8 @@ const KINDS: [PlatformError['kind'], string[]][] = [
       'request_timeout',
     ],
   ],
+  // A message from that chat shows that the bot is back in it.
+  ['held', ['channel_not_found', 'not_in_channel', 'is_archived', 'messages_tab_disabled']],
   [
     'stale-reply',
     ['thread_not_found', 'cannot_reply_to_message', 'restricted_action_thread_locked'],
