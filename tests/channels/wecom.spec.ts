@@ -46,7 +46,7 @@ it('keeps trying to store a message, in order, since WeCom never delivers it aga
 it('streams, mentions nobody, and answers a click unprompted', async () => {
   const { fake, connection, hear, received } = await running();
   const message = await hear(HELLO);
-  const stream = await connection.stream!(replyTo(message), '<@bo> `<think>`');
+  const stream = await connection.stream!(replyTo(message), '<@bo> <[@bo](x)> `<think>`');
   await stream!.finish('Done');
   const buttons = [{ label: 'Yes', value: 'yes' }];
   await connection.send(replyTo(message), { text: 'Sure?', buttons });

@@ -43,8 +43,8 @@ export const guideText = defineStrings('channel-guides', {
     '机器人会出现在你的微信会话中。它只与扫码的账号对话，因此每人需要添加一个。',
   ],
   wecomBot: [
-    'In WeCom’s workbench, create a smart bot in API mode, with a long connection.',
-    '在企业微信工作台创建智能机器人，选择 API 模式和长连接。',
+    'In WeCom’s workbench, create a smart bot in API mode, with a long connection. Put no spaces in its name.',
+    '在企业微信工作台创建智能机器人，选择 API 模式和长连接。名称中不要有空格。',
   ],
   wecomKeys: [
     'Enter its Bot ID and Secret here, and connect.',
@@ -55,8 +55,8 @@ export const guideText = defineStrings('channel-guides', {
     '在 `api.slack.com/apps` 创建应用。开启 Socket Mode，生成带有 `connections:write` 的应用级令牌。',
   ],
   slackScopes: [
-    'Give the bot `app_mentions:read`, `chat:write`, `commands`, `files:read`, `files:write`, `im:history`, `channels:history`, `channels:read` and `users:read`.',
-    '为机器人添加权限 `app_mentions:read`、`chat:write`、`commands`、`files:read`、`files:write`、`im:history`、`channels:history`、`channels:read` 和 `users:read`。',
+    'Give the bot `app_mentions:read`, `chat:write`, `commands`, `files:read`, `files:write`, `im:history`, `im:write`, `channels:history`, `channels:read`, `groups:history`, `groups:read` and `users:read`.',
+    '为机器人添加权限 `app_mentions:read`、`chat:write`、`commands`、`files:read`、`files:write`、`im:history`、`im:write`、`channels:history`、`channels:read`、`groups:history`、`groups:read` 和 `users:read`。',
   ],
   slackEvents: [
     'Subscribe to `app_mention` and `message.im`. Turn on Interactivity and the Messages tab, and add the command `/rookery`.',

@@ -13,7 +13,7 @@ export const feishu: Adapter<FeishuSettings> = {
     maxButtons: 10,
     maxMediaBytes: anyMediaUpTo(MAX_FILE_BYTES),
     sendEveryMs: 200,
-    streamEveryMs: 300,
+    streamEveryMs: 500,
   }),
   format: formatForCards,
   connect: (settings, host) => new FeishuConnection(settings, host),

@@ -1,4 +1,5 @@
 import { type Media, type Outgoing, PlatformError, type Stream, type Target } from '../adapter.ts';
+import { draftOf } from '../markdown/index.ts';
 import type { FeishuApi } from './api.ts';
 import { buttonCard, formatForCards, streamingCard, TEXT_ELEMENT, textCard } from './cards.ts';
 
@@ -54,15 +55,13 @@ function opusDurationMs(bytes: Buffer): number | undefined {
   return Math.max(1, Math.round(Number(bytes.readBigInt64LE(countAt)) / OPUS_SAMPLES_PER_MS));
 }
 
-const firstPart = (markdown: string) => formatForCards(markdown)[0] ?? '…';
-
 /** Null when the app lacks the permission for streaming cards. */
 export async function openStream(
   api: FeishuApi,
   target: Target,
   markdown: string,
 ): Promise<Stream | null> {
-  const data = { type: 'card_json', data: streamingCard(firstPart(markdown)) };
+  const data = { type: 'card_json', data: streamingCard(draftOf(markdown, formatForCards)) };
   const created = await api
     .call(({ cardkit }) => cardkit.v1.card.create({ data }))
     .catch((error: unknown) => {
@@ -85,7 +84,7 @@ function cardStream(api: FeishuApi, cardId: string): Stream {
       await api.call(({ cardkit }) =>
         cardkit.v1.cardElement.content({
           path: { ...path, element_id: TEXT_ELEMENT },
-          data: { content: firstPart(markdown), sequence: ++sequence },
+          data: { content: draftOf(markdown, formatForCards), sequence: ++sequence },
         }),
       );
     },

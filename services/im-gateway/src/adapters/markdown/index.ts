@@ -4,6 +4,8 @@ import { type Limit, split } from './split.ts';
 
 export { MARKUP, markdownStyle, plainStyle, prefixLines, safeUrl, type Style } from './render.ts';
 
+const MAX_DRAFT_LENGTH = 12_000;
+
 /** Markdown in a platform's markup, however long. */
 export function convertMarkdown(markdown: string, style: Style): string {
   return render(parse(markdown), style);
@@ -16,6 +18,11 @@ export function toPlainText(markdown: string): string {
 /** Markdown in a platform's markup, in parts that each fit one message. None if it shows nothing. */
 export function splitMarkdown(markdown: string, style: Style, limit: Limit): string[] {
   return split(parse(markdown), style, limit);
+}
+
+/** What a stream shows of an answer so far. Only its start is read, since each update reads it anew. */
+export function draftOf(markdown: string, format: (markdown: string) => string[]): string {
+  return format(markdown.slice(0, MAX_DRAFT_LENGTH).toWellFormed())[0] ?? '…';
 }
 
 /** A `measure` for limits in UTF-8. */

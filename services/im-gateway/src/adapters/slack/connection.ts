@@ -11,6 +11,7 @@ import {
   type Stream,
   type Target,
 } from '../adapter.ts';
+import { draftOf } from '../markdown/index.ts';
 import { toMedia } from '../media.ts';
 import { fetchBytes, tooLarge } from '../network.ts';
 import { explain } from './errors.ts';
@@ -76,12 +77,11 @@ export class SlackConnection implements Connection {
 
   /** By edits. Slack's own streams only append, and only in threads. */
   async stream(target: Target, markdown: string): Promise<Stream> {
-    const firstPart = (draft: string) => formatForSlack(draft)[0] ?? '…';
-    const { channel = '', ts = '' } = await this.#post(target, firstPart(markdown));
+    const { channel = '', ts = '' } = await this.#post(target, draftOf(markdown, formatForSlack));
     const finish = async (text: string) => {
       await this.#web.chat.update({ channel, ts, text, ...VERBATIM }).catch(explain);
     };
-    return { update: (draft) => finish(firstPart(draft)), finish };
+    return { update: (draft) => finish(draftOf(draft, formatForSlack)), finish };
   }
 
   async download(media: MediaRef, maxBytes: number): Promise<Media> {

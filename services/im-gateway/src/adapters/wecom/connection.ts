@@ -15,6 +15,7 @@ import {
   type Stream,
   type Target,
 } from '../adapter.ts';
+import { draftOf } from '../markdown/index.ts';
 import { toMedia } from '../media.ts';
 import { fetchBytes, silentLogger, socketAgent, tooLarge, untilStopped } from '../network.ts';
 import { explain } from './errors.ts';
@@ -102,7 +103,7 @@ export class WecomConnection implements Connection {
     const id = randomUUID();
     const show = (content: string, finish: boolean) =>
       this.#post(target, { msgtype: 'stream', stream: { id, content, finish } });
-    const update = (draft: string) => show(formatForWecom(draft)[0] ?? '…', false);
+    const update = (draft: string) => show(draftOf(draft, formatForWecom), false);
     await update(markdown);
     return { update, finish: (text) => show(text, true) };
   }

@@ -7,7 +7,8 @@ const defuse = (value: string) => value.replaceAll(/<(?=@|\/?(think|font)\b)/gi,
 
 const wecomStyle: Style = {
   ...markdownStyle,
-  text: (value) => markdownStyle.text(defuse(value)),
+  // Every "<" in text, since the next piece of text could complete a tag.
+  text: (value) => markdownStyle.text(value.replaceAll(/<(?!\s)/g, '<\u200B')),
   code: (value) => markdownStyle.code(defuse(value)),
   codeBlock: (value, language) => markdownStyle.codeBlock(defuse(value), language),
 };
