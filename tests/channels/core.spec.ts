@@ -5,7 +5,7 @@ import { newProject } from '../boards/board.ts';
 import { saveService, speechAt, startOpenAi, stopFakes, WAV } from '../outside/fakes.ts';
 import { heldStream } from '../runs/studio.ts';
 import { agentLoop, newMessageId, startChannelStack, TestChannel } from './channel.ts';
-import { signedForQq } from './fakes/qq-webhook.ts';
+import { signedForQq } from './fakes/qq.ts';
 import { startWechat } from './fakes/wechat.ts';
 import { storedTexts } from './killing.ts';
 
