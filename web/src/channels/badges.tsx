@@ -31,11 +31,20 @@ export function deliveryDetail({ state, error }: DeliveryFragment): string {
 export function DeliveryBadge({ delivery }: { delivery: DeliveryFragment }) {
   const [Icon, tone] = deliveryLooks[delivery.state];
   return (
-    <span title={deliveryDetail(delivery)} className="flex shrink-0">
-      <Badge tone={tone}>
-        <Icon />
-        {t(delivery.state, { name: kindName(delivery.channel.kind) })}
-      </Badge>
+    <Badge tone={tone}>
+      <Icon />
+      {t(delivery.state, { name: kindName(delivery.channel.kind) })}
+    </Badge>
+  );
+}
+
+/** Its state, and in words why it has not arrived. */
+export function DeliveryLine({ delivery }: { delivery?: DeliveryFragment | null }) {
+  if (!delivery) return null;
+  return (
+    <span className="mt-1 flex flex-wrap items-center gap-x-2 gap-y-1 text-xs wrap-anywhere text-muted">
+      <DeliveryBadge delivery={delivery} />
+      {deliveryDetail(delivery)}
     </span>
   );
 }

@@ -14,21 +14,21 @@ export const guideText = defineStrings('channel-guides', {
     '在 `open.feishu.cn/app` 创建企业自建应用，并添加“机器人”能力。',
   ],
   feishuScopes: [
-    'Grant it `im:message`, `im:message.p2p_msg:readonly`, `im:message.group_at_msg:readonly`, `im:resource`, `im:chat:readonly` and `cardkit:card:write`.',
-    '开通权限 `im:message`、`im:message.p2p_msg:readonly`、`im:message.group_at_msg:readonly`、`im:resource`、`im:chat:readonly` 和 `cardkit:card:write`。',
+    'Grant it `im:message:send_as_bot`, `im:message:readonly`, `im:message.p2p_msg:readonly`, `im:message.group_at_msg:readonly`, `im:resource`, `im:chat:readonly` and `cardkit:card:write`.',
+    '开通权限 `im:message:send_as_bot`、`im:message:readonly`、`im:message.p2p_msg:readonly`、`im:message.group_at_msg:readonly`、`im:resource`、`im:chat:readonly` 和 `cardkit:card:write`。',
   ],
   feishuKeys: [
     'Enter its App ID and App Secret here, and connect.',
     '在此填入 App ID 和 App Secret，然后连接。',
   ],
   feishuEvents: [
-    'Under Events & Callbacks, choose the persistent connection. Add the event `im.message.receive_v1` and the callback `card.action.trigger`, then publish a version.',
-    '在“事件与回调”中选择长连接，添加事件 `im.message.receive_v1` 和回调 `card.action.trigger`，然后发布版本。',
+    'Once it is connected, choose the long connection under Events & Callbacks. Add the event `im.message.receive_v1` and the callback `card.action.trigger`, then publish a version.',
+    '连接成功后，在“事件与回调”中选择长连接，添加事件 `im.message.receive_v1` 和回调 `card.action.trigger`，然后发布版本。',
   ],
   qqBot: ['At `q.qq.com`, create a bot.', '在 `q.qq.com` 创建机器人。'],
   qqAllow: [
-    'Add this server’s public IP address to the bot’s allow-list. Until the bot is published, add your account and group to its sandbox.',
-    '把本服务器的公网 IP 加入机器人的白名单。机器人上线前，把你的账号和群加入沙箱。',
+    'Add this server’s public IP address to the bot’s allow-list, and Rookery’s host to the URLs that it may send.',
+    '把本服务器的公网 IP 加入机器人的白名单，并把 Rookery 的域名加入它可发送的 URL。',
   ],
   qqKeys: [
     'Enter its AppID and AppSecret here, and connect.',
@@ -38,9 +38,9 @@ export const guideText = defineStrings('channel-guides', {
     'Show the QR code, scan it with WeChat on your phone, and confirm there.',
     '显示二维码，用手机微信扫描并确认。',
   ],
-  wechatOwn: [
-    'The bot appears among your WeChat chats. It talks only to the account that scanned, so add one for each person.',
-    '机器人会出现在你的微信会话中。它只与扫码的账号对话，因此每人需要添加一个。',
+  wechatLink: [
+    'The bot appears among your WeChat chats. Link your account, and send it the code.',
+    '机器人会出现在你的微信会话中。绑定账号，并把绑定码发给它。',
   ],
   wecomBot: [
     'In WeCom’s workbench, create a smart bot in API mode, with a long connection. Put no spaces in its name.',
@@ -132,7 +132,7 @@ export const guides: Record<ChannelKind, Guide> = {
       },
     ],
   },
-  WECHAT: { steps: ['wechatScan', 'wechatOwn'], fields: [] },
+  WECHAT: { steps: ['wechatScan', 'wechatLink'], fields: [] },
   WECOM: {
     steps: ['wecomBot', 'wecomKeys'],
     fields: [{ name: 'botId', label: 'Bot ID' }, secret('secret', 'Secret')],

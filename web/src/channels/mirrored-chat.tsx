@@ -1,12 +1,7 @@
 import { useCallback, useEffect } from 'react';
 import { query } from '../api/client.ts';
-import {
-  ChatDeliveriesDocument,
-  type ChatSummaryFragment,
-  type DeliveryFragment,
-} from '../generated/graphql.ts';
+import { ChatDeliveriesDocument, type ChatSummaryFragment } from '../generated/graphql.ts';
 import { useLoad } from '../live/use-load.ts';
-import { DeliveryBadge, deliveryDetail } from './badges.tsx';
 import { followChannels } from './channel-data.ts';
 import { platformName } from './platform-names.ts';
 import { t } from './strings.ts';
@@ -20,16 +15,6 @@ export function useDeliveries(chat: ChatSummaryFragment | null | undefined) {
     return new Map(runs.map((run) => [run.id, run.delivery]));
   }, [id]);
   return useLoad(`deliveries:${id}`, load).data;
-}
-
-export function RunDelivery({ delivery }: { delivery?: DeliveryFragment | null }) {
-  if (!delivery) return null;
-  return (
-    <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs wrap-anywhere text-muted">
-      <DeliveryBadge delivery={delivery} />
-      {deliveryDetail(delivery)}
-    </div>
-  );
 }
 
 /** Says what writing here does, in a conversation from a chat platform. */

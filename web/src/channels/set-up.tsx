@@ -130,10 +130,12 @@ export function SetUpForm({ kind, channel }: SetUpProps) {
     };
     setSignIn(await beginSignIn(input));
   };
-  const save = async (values: FormValues) => {
+  const save = async (values: FormValues, form: HTMLFormElement) => {
     const given = { name: values.text('name'), settings: settingsIn(values, { kind, channel }) };
     if (channel) {
       await refreshAfter(mutate(UpdateChannelDocument, { input: { id: channel.id, ...given } }));
+      for (const typed of form.querySelectorAll<HTMLInputElement>('[type=password]'))
+        typed.value = '';
       return showToast(common('saved'));
     }
     if (usesQrCode) return showCode(values);

@@ -64,7 +64,7 @@ export const t = defineStrings('channels', {
     '其密钥、绑定的账号和未发送的消息将被移除。已有对话会保留。',
   ],
   test: ['Send a test message', '发送测试消息'],
-  linkToTest: ['Link your own account to try the bot', '绑定你自己的账号来试用机器人'],
+  linkToTest: ['Link your own account to try the bot.', '绑定你自己的账号来试用机器人。'],
   testQueued: ['Queued. Recent deliveries shows how it went.', '已排队，结果见“最近投递”。'],
   showCode: ['Show the QR code', '显示二维码'],
   signInAgain: ['Sign in again', '重新登录'],

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { RunDelivery } from '../channels/mirrored-chat.tsx';
+import { DeliveryLine } from '../channels/badges.tsx';
 import type { DeliveryFragment, MessageFragment } from '../generated/graphql.ts';
 import { ScriptedBadge } from '../models/scripted-badge.tsx';
 import { RunView } from '../runs/run-view.tsx';
@@ -69,7 +69,7 @@ export function Transcript({ messages, model, deliveries, send }: TranscriptProp
       run && lastOfRun.get(run.id) === message && (
         <AgentTurn key={`run ${run.id}`} name={run.agent.name} model={run.model ?? model}>
           <RunView run={run} isLatest={index === messages.length - 1} onAnswer={send} />
-          <RunDelivery delivery={deliveries?.get(run.id)} />
+          <DeliveryLine delivery={deliveries?.get(run.id)} />
         </AgentTurn>
       ),
     ];

@@ -13,7 +13,7 @@ import {
   UserRound,
   X,
 } from 'lucide-react';
-import { DeliveryBadge } from '../channels/badges.tsx';
+import { DeliveryLine } from '../channels/badges.tsx';
 import { usePane } from '../frame/frame-state.ts';
 import type { NotificationFragment } from '../generated/graphql.ts';
 import { formatInstant, formatRecent } from '../i18n/format.ts';
@@ -105,11 +105,7 @@ export function NotificationRow({ notification }: { notification: NotificationFr
             {leadOf(notification)}
             {detail && ` · ${detail}`}
           </span>
-          {delivery && (
-            <span className="mt-1 flex">
-              <DeliveryBadge delivery={delivery} />
-            </span>
-          )}
+          <DeliveryLine delivery={delivery} />
         </span>
         {!read && (
           <span

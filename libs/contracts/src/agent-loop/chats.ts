@@ -63,7 +63,6 @@ export const setChatAgent = operation({
 
 /**
  * For admins, who must see each project that they add. Taking one away resets the chat.
- * Projects that the caller cannot see stay attached only if they are listed.
  */
 export const setGroupProjects = operation({
   subject: 'agent-loop.chat.set-projects',
