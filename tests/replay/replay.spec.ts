@@ -234,6 +234,18 @@ it('tells where a request departs from the previous run’s, why, and what that 
   });
 });
 
+it('counts the charge for writing a broken prefix to the cache again', async () => {
+  const model = { provider: 'anthropic', model: 'claude-haiku-4-5' };
+  const { owner, fake, chatWith } = await openStudio(model);
+  fake.respond(() => say('OK'));
+  const chat = await chatWith({ instructions: 'Be brief.' });
+  await chat.ask('One');
+  await owner.mutate('updateAgent', { id: chat.agentId, instructions: 'Be kind.' });
+  const { cache } = await roundOf(owner, (await chat.ask('Two')).id, 1, CACHE);
+  // A million tokens cost $1.25 to write, and $0.10 to read.
+  expect(cache.lostUsd / cache.lostTokens).toBeCloseTo(1.15e-6, 10);
+});
+
 it('finds repeats, oversized results and schema errors, and nothing in a sound run', async () => {
   const { owner, fake, chat, card } = await openStudio();
   const findings = async (run) =>
@@ -401,6 +413,18 @@ describe('a replay', () => {
     const bodies = fake.requests.map(({ raw }) => raw.replaceAll(/ref\\":\\"[^\\]+/g, 'ref'));
     expect(bodies.slice(4)).toEqual(bodies.slice(0, 4));
     expect(bodies[7]).toMatch(/Busy: later.*END.*The red one/);
+  });
+
+  it('starts at a Round that the run reached by being continued past its limit', async () => {
+    const { owner, fake, chatWith } = await openStudio();
+    const chat = await chatWith({ limits: { maxRounds: 1 } });
+    fake.script(callTool('probe_read'), say('Done'), say('Again'));
+    const { id, status } = await chat.ask('Go');
+    expect(status).toBe('FAILED');
+    await owner.query('mutation ($id: ID!) { continueRun(id: $id) { id } }', { id });
+    await chat.ended(id);
+    expect(await replay(owner, { runId: id, fromRound: 2 })).toMatchObject({ status: 'DONE' });
+    expect(fake.requests[2].raw).toBe(fake.requests[1].raw);
   });
 
   it('counts against budgets', async () => {

@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { callTools, say } from '#libs/fake-model';
 import { answer, emptyNats, eventually } from '#libs/testing';
+import { endedReplay } from '../replay/inspecting.ts';
 import { spawnLoop } from './loop-process.ts';
 import {
   agentLoop,
@@ -124,6 +125,20 @@ it('keeps a subscription going through a kill in the middle of a stream', async 
 
   expect(streamedText(await following.ended)).toBe('Whole answer');
   expect(await chat.texts()).toEqual(['Talk', 'Whole answer']);
+});
+
+it('resumes a replay after a kill, without asking again for a Round that it has', async () => {
+  const { owner, fake, chat, card, cardTitles } = await openStudio();
+  const adding = callTools([card('Once')]);
+  fake.script(adding, say('Done'), adding, say(heldStream(['Lost']).chunks), say('Resumed'));
+  const { id } = await owner.mutate('startReplay', { runId: (await chat.ask('Add a card')).id });
+  await eventually(() => expect(fake.requests).toHaveLength(4));
+
+  await crashAndRestart();
+
+  expect(await endedReplay(owner, id)).toMatchObject({ status: 'DONE', divergence: null });
+  expect(fake.requests.slice(4).map(({ raw }) => raw)).toEqual([fake.requests[3].raw]);
+  expect(await cardTitles()).toEqual(['Once']);
 });
 
 it('lets a frozen worker that wakes after losing its lease change nothing', async () => {

@@ -43,11 +43,12 @@ function causeOf({ part }: RequestDifference, logged: string[]): string | null {
 /** The tokens that a request which extended the previous one would have read from the cache. */
 function lossOf({ reply, model }: LoggedRound, previous: LoggedRound) {
   if (!reply || reply.usage.estimated) return { lostTokens: 0, lostUsd: null };
-  const { inputTokens, cachedTokens } = reply.usage;
+  const { inputTokens, cachedTokens, cacheWriteTokens } = reply.usage;
   const cacheable = Math.min(previous.reply?.usage.inputTokens ?? 0, inputTokens);
   const lostTokens = Math.max(cacheable - cachedTokens, 0);
   const saving = model?.cacheSavingUsd ?? null;
-  return { lostTokens, lostUsd: saving === null ? null : saving * lostTokens };
+  const rewriting = (model?.cacheWriteUsd ?? 0) * Math.min(lostTokens, cacheWriteTokens);
+  return { lostTokens, lostUsd: saving === null ? null : saving * lostTokens + rewriting };
 }
 
 function firstDifference(earlier: LoggedRound, later: LoggedRound, setupOf: SetupOf) {

@@ -23,9 +23,15 @@ export type PrefixStep = { kind: 'prefix'; setup: string; model: string; cause: 
 
 /**
  * The settings of the requests that follow, so that they can be rebuilt after the model is edited
- * or deleted. `cacheSavingUsd` is how much less an input token costs when it is cached.
+ * or deleted. `cacheSavingUsd` is how much less an input token costs when it is cached, and
+ * `cacheWriteUsd` how much more when it is written to the cache.
  */
-export type ModelStep = { kind: 'model'; shape: RequestShape; cacheSavingUsd: number | null };
+export type ModelStep = {
+  kind: 'model';
+  shape: RequestShape;
+  cacheSavingUsd: number | null;
+  cacheWriteUsd?: number;
+};
 
 /** `source` names who gave it, such as `memory`. */
 export type SnapshotSection = { source: string; text: string; memories?: HeldMemory[] };

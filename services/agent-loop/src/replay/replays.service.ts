@@ -15,11 +15,13 @@ import { newId } from '#libs/storage';
 import { Db } from '../db.ts';
 import type { Prisma, Replay as ReplayRow, Run } from '../generated/client.ts';
 import { Journals } from '../inspect/journals.ts';
+import type { Step } from '../log/steps.ts';
 import { ReplayBuilder, roundOf } from './replay-builder.ts';
 import { ReplayStore } from './replay-store.ts';
 import { ReplayWorker } from './replay-worker.ts';
 
 const MAX_ACTIVE_PER_PERSON = 500;
+const COUNTED_LIMITS = new Set(['ROUND_LIMIT', 'REPEAT_LIMIT', 'BUDGET']);
 export const MAX_LISTED = 50;
 
 @Injectable()
@@ -121,9 +123,13 @@ export class ReplaysService {
   }
 }
 
-/** The attempts that failed before a Round's reply, and how they ended, are not the replay's. */
-function isContent({ kind }: { kind: string }): boolean {
-  return kind !== 'status' && kind !== 'retry';
+/**
+ * The attempts that failed before a Round's reply, and how they ended, are not the replay's. A limit
+ * that the run was continued past is, since the count starts afresh there.
+ */
+function isContent(step: Step): boolean {
+  if (step.kind === 'status') return COUNTED_LIMITS.has(step.problem?.code ?? '');
+  return step.kind !== 'retry';
 }
 
 function toReplay(row: Omit<ReplayRow, 'setup'>, run: Run): Replay {
