@@ -4,6 +4,7 @@ import { BatchSpanProcessor, TracerProvider } from '@opentelemetry/sdk-trace';
 import { spansEnded } from '#libs/contracts';
 import { callTool, callTools, fail, say } from '#libs/fake-model';
 import { eventually, expectRefusal } from '#libs/testing';
+import { encode } from '../../services/loopscope/src/otlp/protobuf.ts';
 import {
   agentLoop,
   Chat,
@@ -234,6 +235,31 @@ describe('runs', () => {
     ).toEqual([]);
   });
 
+  it('changes only the readers of runs past retention when someone leaves', async () => {
+    const { owner, fake } = await openStudio();
+    const member = await stack.invite(owner);
+    const group = await owner.mutate('createConversation', { title: 'Us', userIds: [member.id] });
+    const chat = new Chat(owner, group.id);
+    fake.script(callTool('project_list'), say('One.'));
+    const listed = await chat.ask('@assistant go');
+    await openEnded(owner, listed.id);
+    await expectListed(member, [{ status: 'DONE', tools: ['project_list'] }]);
+    await stack.sql(
+      `UPDATE agent_loop.runs SET ended_at = now() - interval '40 days' WHERE conversation_id = $1`,
+      [group.id],
+    );
+    await stack.sql(
+      `DELETE FROM loopscope.span_packs WHERE trace_id IN (
+         SELECT trace_id FROM loopscope.summaries WHERE conversation_id = $1)`,
+      [group.id],
+    );
+
+    await member.query('mutation ($id: ID!) { deleteConversation(id: $id) }', { id: group.id });
+
+    await expectListed(member, []);
+    expect(await list(owner)).toMatchObject([{ id: listed.id, tools: ['project_list'] }]);
+  });
+
   it('catches up after being down, with late, repeated and malformed spans', async () => {
     const { owner, fake, chat } = await openStudio();
     await stack.stopService(loopscope);
@@ -361,12 +387,16 @@ describe('the collector', () => {
     const sender = await newSender(owner);
     const good = otlpRequest([otlpSpan({ traceId: hexId(16) })]);
     const gzip = { 'content-encoding': 'gzip' };
+    const attributes = Array.from({ length: 1e6 }, () => ({}));
+    const hollow = { resourceSpans: [{ resource: { attributes } }] };
     for (const [body, headers, status] of [
       ['{"resourceSpans":', {}, 400],
       [good, { 'content-type': 'application/x-protobuf' }, 400],
       [good, { 'content-type': 'text/plain' }, 400],
       [good, gzip, 400],
       [gzipSync(Buffer.alloc(9 * 2 ** 20)), gzip, 413],
+      [await encode('Request', hollow), { 'content-type': 'application/x-protobuf' }, 413],
+      [JSON.stringify(hollow), {}, 413],
       [good, { authorization: '' }, 401],
       [good, { authorization: `Bearer ${owner.token}` }, 401],
     ]) {
@@ -398,6 +428,9 @@ describe('the collector', () => {
       member.query('mutation ($id: ID!) { revokeCollectorToken(id: $id) }', { id: own.id }),
       'NOT_FOUND',
     );
+    const demoted = await newSender(member);
+    await owner.query(`mutation { setMemberRole(userId: "${member.id}", role: VIEWER) { role } }`);
+    expect((await demoted.send([])).status).toBe(401);
     await owner.query('mutation ($id: ID!) { removeMember(userId: $id) }', { id: maker.id });
     expect((await own.send([])).status).toBe(401);
   });

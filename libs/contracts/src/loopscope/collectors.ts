@@ -34,7 +34,7 @@ export const revokeCollectorToken = operation({
 
 const secret = z.string().max(200);
 
-/** Null unless the token is good and its maker is still in the team. */
+/** Null unless the token is good and its maker is still in the team, and no viewer. */
 export const checkCollectorToken = anonymousOperation({
   subject: 'loopscope.collector.check',
   input: z.object({ secret }),

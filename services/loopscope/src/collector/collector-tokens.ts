@@ -4,9 +4,9 @@ import {
   type Actor,
   AppError,
   type Call,
-  checkMembers,
   type CollectorToken,
   type createCollectorToken,
+  getViewer,
   hasCode,
   hasRole,
   notFound,
@@ -76,8 +76,7 @@ export class CollectorTokens {
     const { id, teamId, userId } = token;
     const actor: Actor = { teamId, userId, role: 'VIEWER', channel: 'api' };
     try {
-      await this.bus.call(checkMembers, { userIds: [userId] }, { actor });
-      return { id };
+      return hasRole(await this.bus.call(getViewer, {}, { actor }), 'MEMBER') ? { id } : null;
     } catch (error) {
       if (hasCode(error, 'NOT_FOUND')) return null;
       throw error;

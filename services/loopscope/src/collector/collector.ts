@@ -6,6 +6,7 @@ import { AppError, type collectSpans, type Input, MAX_OTLP_BYTES, spanKeys } fro
 import { Exporter } from '../otlp/exporter.ts';
 import { decode, encode } from '../otlp/protobuf.ts';
 import { readSpans } from '../otlp/read-spans.ts';
+import { limitValues } from '../otlp/value-limit.ts';
 import type { ServiceSpan } from '../spans/packing.ts';
 import { SpanStore } from '../spans/span-store.ts';
 import { Summariser } from '../traces/summariser.ts';
@@ -60,7 +61,7 @@ async function read({ body, gzip, format }: Request) {
   const bytes = gzip ? await unzip(sent) : sent;
   try {
     return format === 'json'
-      ? readSpans(JSON.parse(new TextDecoder().decode(bytes)), 'hex')
+      ? readSpans(limitValues(JSON.parse(new TextDecoder().decode(bytes))), 'hex')
       : readSpans(await decode('Request', bytes), 'base64');
   } catch (cause) {
     if (cause instanceof AppError) throw cause;

@@ -1,3 +1,5 @@
+import { valueCounter } from './value-limit.ts';
+
 /** The fields of OTLP's trace service that LoopScope uses. Others are skipped when a message is read. */
 const SCHEMA = `
   syntax = "proto3";
@@ -40,7 +42,15 @@ async function typeOf(message: Message) {
 /** Gives protobuf's JSON form, in which bytes are base64. */
 export async function decode(message: Message, bytes: Uint8Array): Promise<unknown> {
   const type = await typeOf(message);
-  return type.toObject(type.decode(bytes), { longs: String, bytes: String });
+  const { default: protobuf } = await import('protobufjs');
+  const reader = protobuf.Reader.create(bytes);
+  const [readSize, count] = [reader.size.bind(reader), valueCounter()];
+  // The library reads a size before each message or text.
+  reader.size = () => {
+    count();
+    return readSize();
+  };
+  return type.toObject(type.decode(reader), { longs: String, bytes: String });
 }
 
 export async function encode(message: Message, value: object): Promise<Uint8Array> {

@@ -74,3 +74,10 @@ it("ends a dead worker's open span where the takeover begins", () => {
   );
   expect(spans.map((span) => span.durationMs)).toEqual([300, 600.4, 4000]);
 });
+
+it('ends the open span of a gateway that died no later than its run', () => {
+  const [createdAt, endedAt] = [0, 900].map((ms) => new Date(ms).toISOString());
+  const run = { id: 'a', status: 'DONE', createdAt, endedAt, waitingSince: null };
+  const request = { runId: null, open: true, startMs: 0, durationMs: 0, attributes: {} };
+  expect(withOpenEnds(run, [request], 1e9)).toMatchObject([{ durationMs: 900 }]);
+});

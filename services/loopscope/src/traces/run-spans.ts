@@ -61,7 +61,7 @@ export function withOpenEnds(run: RunDigest, spans: OwnedSpan[], nowMs: number):
     const takeover = takeovers.find(
       (each) => each.runId === span.runId && endOf(each) > span.startMs + 1,
     );
-    const untilMs = takeover?.startMs ?? (span.runId === run.id ? endMs : nowMs);
+    const untilMs = takeover?.startMs ?? ((span.runId ?? run.id) === run.id ? endMs : nowMs);
     return { ...span, durationMs: Math.max(untilMs - span.startMs, 0) };
   });
   return [...closed, ...lastWait(run, spans, endMs)];

@@ -1,10 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { getRunDigests, id as idField, spanKeys, tracesChanged } from '#libs/contracts';
-import { Bus, Chores, preciseNow } from '#libs/runtime';
+import {
+  getRunDigests,
+  id as idField,
+  type RunDigest,
+  spanKeys,
+  tracesChanged,
+} from '#libs/contracts';
+import { Bus, Chores, InjectSettings, preciseNow } from '#libs/runtime';
 import { Postgres } from '#libs/storage';
+import type { Settings } from '../settings.ts';
 import { kindOf, textOf } from '../spans/attributes.ts';
 import type { ServiceSpan } from '../spans/packing.ts';
+import { daysAgoMs } from '../spans/retention.ts';
 import { SpanStore } from '../spans/span-store.ts';
 import {
   type Owner,
@@ -65,6 +73,11 @@ const SAVE = `
 const READERS = 'team_id AS "teamId", team_wide AS "teamWide", reader_ids AS "readerIds"';
 const UNENDED = `status IN ('QUEUED', 'RUNNING', 'WAITING')`;
 
+const SET_READERS = `
+  UPDATE loopscope.summaries kept SET team_wide = readers IS NULL, reader_ids = coalesce(readers, '{}')
+  FROM json_to_recordset($1::json) AS run(id uuid, readers uuid[]) WHERE kept.id = run.id
+  RETURNING ${READERS}`;
+
 /** A trace's spans stay while any other run is part of it. */
 const ERASE = `
   WITH gone AS (DELETE FROM loopscope.summaries WHERE id = ANY($1::uuid[]) RETURNING *),
@@ -86,6 +99,7 @@ export class Summariser implements OnApplicationBootstrap {
     private readonly spans: SpanStore,
     private readonly bus: Bus,
     private readonly chores: Chores,
+    @InjectSettings() private readonly settings: Settings,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -133,14 +147,26 @@ export class Summariser implements OnApplicationBootstrap {
   private async summarise(due: Map<string, string | undefined>): Promise<void> {
     const readMs = preciseNow();
     const runs = await this.bus.call(getRunDigests, { ids: [...due.keys()] });
-    const traceOf = await this.spans.read(runs.map(({ traceId }) => traceId));
+    const keptFromMs = daysAgoMs(this.settings.ROOKERY_TRACE_DAYS);
+    const { recent = [], expired = [] } = Object.groupBy(runs, ({ endedAt }) =>
+      endedAt && Date.parse(endedAt) < keptFromMs ? 'expired' : 'recent',
+    );
+    const traceOf = await this.spans.read(recent.map(({ traceId }) => traceId));
     await this.save(
-      runs.map((run) => summariseRun(run, traceOf(run.traceId).spans)),
+      recent.map((run) => summariseRun(run, traceOf(run.traceId).spans)),
       readMs,
     );
+    await this.setReaders(expired);
     for (const { id } of runs) due.delete(id);
     if (due.size === 0) return;
     this.tell(await this.postgres.query<Readers>(ERASE, [[...due.keys()], [...due.values()]]));
+  }
+
+  /** Their spans have gone, so a new summary would lose their calls, or list them again. */
+  private async setReaders(expired: RunDigest[]): Promise<void> {
+    if (expired.length === 0) return;
+    const rows = expired.map(({ id, readerIds }) => ({ id, readers: readerIds }));
+    this.tell(await this.postgres.query<Readers>(SET_READERS, [JSON.stringify(rows)]));
   }
 
   private async ended(runIds: string[]): Promise<string[]> {
