@@ -4,6 +4,8 @@ export default {
   testPathIgnorePatterns: ['\\.(full|samples)\\.spec\\.ts$'],
   testTimeout: 60_000,
   maxWorkers: 2,
+  // Jest never frees the modules of a finished file, and a full heap stalls the services under test.
+  workerIdleMemoryLimit: '1GB',
   globalSetup: './deploy/test/global-setup.ts',
   globalTeardown: './deploy/test/global-teardown.ts',
   extensionsToTreatAsEsm: ['.ts'],

@@ -29,6 +29,8 @@ export async function migrate(client: pg.ClientBase, service: ServiceName): Prom
   await client.query(`
     BEGIN;
     SET LOCAL statement_timeout = 0;
+    -- Other services may be loading in this process, and keep it busy.
+    SET LOCAL idle_in_transaction_session_timeout = '1min';
     SELECT pg_advisory_xact_lock(hashtext('migrate ${schema}'));
     CREATE SCHEMA IF NOT EXISTS ${schema};
     CREATE TABLE IF NOT EXISTS ${schema}._migrations (
