@@ -281,6 +281,20 @@ describe('mail', () => {
     expect(await stack.sql('SELECT FROM tools.approvals WHERE run_id = $1', [run.id])).toEqual([]);
   });
 
+  it('is not sent if an attachment has changed since the person was asked', async () => {
+    const { owner, fake, chat } = await openStudio();
+    const smtp = await startSmtp();
+    await saveService(owner, smtp.settings);
+    const file = await upload(owner, 'quote.csv', 'a,b');
+    fake.script(callTool('mail_send', { ...LETTER, fileIds: [file.id] }), say('Not sent.'));
+    const run = await chat.ask('Mail it');
+    await upload(owner, 'quote.csv', 'a,b,margin', { versionOf: file.id });
+    await decide(owner, run, true);
+    const [{ output }] = ofType((await chat.ended(run.id)).events, 'ToolFinished');
+    expect(output).toContain('has changed');
+    expect(smtp.received).toEqual([]);
+  });
+
   it('tells a refusal from a message that may have gone', async () => {
     const owner = await stack.newTeam();
     const smtp = await startSmtp({ hangUp: true });

@@ -39,6 +39,8 @@ export type ToolOptions<Result, Given = unknown> = {
     when?(input: Given): boolean;
     /** What the person is asked to allow, or null if this call needs no approval after all. */
     describe(input: Given, ask: Ask): string | null | Promise<string | null>;
+    /** The approval holds only while the description stays the same. */
+    exact?: true;
   };
   /** Whether its result or error is outside content: words that nobody in the team vouches for. */
   outside?(input: Given): boolean;

@@ -76,7 +76,7 @@ export const sendMail = longOperation({
     description: 'Send a plain-text email. The person approves it first.',
     effect: 'WRITE',
     repeatable: false,
-    approval: { describe: (message, ask) => ask(previewMail, message) },
+    approval: { describe: (message, ask) => ask(previewMail, message), exact: true },
   },
 });
 

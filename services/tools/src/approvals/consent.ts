@@ -17,6 +17,10 @@ const REFUSALS = {
   EXPIRED: 'The approval for this call expired, so it was not run.',
   WITHDRAWN: 'The request for approval was withdrawn, so this call was not run.',
 };
+const OUTDATED: Dispatched = {
+  status: 'refused',
+  message: 'What this call would do has changed since the person was asked, so it was not run.',
+};
 const jsonObject = z.record(z.string(), z.json());
 
 /** The gate's side of approvals. */
@@ -54,6 +58,8 @@ export class Consent {
       }
       if (approval.expiresAt <= new Date()) await this.writes.expire(approval);
       else if (status === 'PENDING') return { status: 'waiting', approvalId: id };
+      else if (call.tool.approval?.exact && (await describe()) !== approval.description)
+        return OUTDATED;
       else if (await this.use(id)) return null;
     }
   }

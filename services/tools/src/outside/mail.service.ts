@@ -19,12 +19,15 @@ export class MailService {
   async preview(call: Call<typeof previewMail>): Promise<string> {
     const { endpoint, attached } = await this.prepare(call);
     const { to, cc = [], subject, text } = call.input;
+    const files = attached.map(({ name, version }) =>
+      version > 1 ? `${name} (revision ${version})` : name,
+    );
     const lines = [
       `Send an email to ${to.join(', ')}`,
       cc.length > 0 && `Cc: ${cc.join(', ')}`,
       `From: ${endpoint.sender}`,
       `Subject: ${subject}`,
-      attached.length > 0 && `Attached: ${attached.map(({ name }) => name).join(', ')}`,
+      attached.length > 0 && `Attached: ${files.join(', ')}`,
     ];
     return `${lines.filter(Boolean).join('\n')}\n\n${text}`;
   }
