@@ -44,9 +44,9 @@ export class TestChannel implements AsyncDisposable {
   platform;
   id;
 
-  static async open(stack, kind, owned?) {
+  static async open(this: void, stack, kind) {
     const [owner, model, platform] = await Promise.all([
-      owned ?? operatorsTeam(stack),
+      operatorsTeam(stack),
       startFakeModel(),
       fakes[kind](),
     ]);
@@ -63,8 +63,8 @@ export class TestChannel implements AsyncDisposable {
   }
 
   /** With the owner linked as `ann`. */
-  static async linked(stack, kind, owned?) {
-    const channel = await TestChannel.open(stack, kind, owned);
+  static async linked(this: void, stack, kind) {
+    const channel = await TestChannel.open(stack, kind);
     await channel.link(channel.owner, 'ann');
     return channel;
   }

@@ -49,7 +49,8 @@ onEach(
   'tells a stranger how to link, then answers them as on the web',
   async (channel) => {
     const { owner, model, platform } = channel;
-    expect(await channel.ask('tag1')).toMatch(/link CODE[^]*绑定码/);
+    const command = platform.kind === 'SLACK' ? '/rookery link' : '/link';
+    expect(await channel.ask('tag1')).toMatch(new RegExp(`${command} CODE[^]*绑定码`));
     expect(model.requests).toEqual([]);
     expect(await channel.read('state')).toEqual({ state: 'CONNECTED' });
 

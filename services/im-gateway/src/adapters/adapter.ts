@@ -163,4 +163,6 @@ export type Adapter<Settings = unknown> = {
   format(markdown: string): string[];
   connect(settings: Settings, host: Host): Connection;
   signIn?: SignIn;
+  /** What people type before a command's name, if not just a slash. */
+  commandPrefix?: string;
 };

@@ -1,9 +1,16 @@
 import { z } from 'zod';
+import type { Adapter } from '../adapters/adapter.ts';
 
 const commandName = z.enum(['link', 'new', 'stop', 'undo', 'agent', 'help']);
 export type Command = { name: z.infer<typeof commandName>; argument: string };
 
 const TAKE_ARGUMENTS = new Set(['link', 'agent']);
+
+const NAMED = new RegExp(`(?<=[\\s\`])/(?=(?:${commandName.options.join('|')})\\b)`, 'g');
+
+/** Writes the commands in the bot's own words as that platform's people must type them. */
+export const withCommandsOf = ({ commandPrefix = '/' }: Adapter, text: string) =>
+  text.replaceAll(NAMED, commandPrefix);
 
 /** Null for anything else that starts with a slash, such as a path, which is for the agent. */
 export function parseCommand(text: string): Command | null {

@@ -15,7 +15,7 @@ import { Choices } from './choices.ts';
 import { Commands } from './commands.ts';
 import { Linking } from './linking.ts';
 import { Messages } from './messages.ts';
-import { parseCommand } from './parse-command.ts';
+import { parseCommand, withCommandsOf } from './parse-command.ts';
 import { type LinkedTurn, type Outcome, type StoredEvent, storedEvent, type Turn } from './turn.ts';
 
 /** Tries come two seconds apart. One that meets a service that is down takes ten more. */
@@ -124,10 +124,11 @@ export class Responder {
   private async finish({ bot, chat, arrival }: Turn, { say, run, person }: Outcome) {
     const { id: arrivalId, chatId } = arrival;
     const userId = person?.actor.userId ?? null;
+    const contents = say ? textsFor(bot.adapter, withCommandsOf(bot.adapter, say)) : [];
     await this.db.$transaction(async (tx) => {
       await tx.arrival.update({ where: { id: arrivalId }, data: { event: null, progress: null } });
       const envelope = { name: arrivalId, kind: 'REPLY', chatId, userId, arrivalId } as const;
-      if (say) await this.outbox.add(tx, envelope, textsFor(bot.adapter, say));
+      await this.outbox.add(tx, envelope, contents);
       if (run && person) await this.followers.add(tx, arrival, run, person);
     });
     if (run && person) this.followers.start(bot, chat, run, person);

@@ -6,7 +6,6 @@ import { Bus } from '#libs/runtime';
 import { People } from '../accounts/people.ts';
 import { type Outgoing, PlatformError } from '../adapters/adapter.ts';
 import type { Bot } from '../bots/bot.ts';
-import { Leases } from '../bots/leases.ts';
 import { Db } from '../db.ts';
 import type { Chat, Delivery, Prisma } from '../generated/client.ts';
 import { Signals } from '../signals.ts';
@@ -32,7 +31,6 @@ export class Courier {
   constructor(
     private readonly db: Db,
     private readonly windows: ReplyWindows,
-    private readonly leases: Leases,
     private readonly people: People,
     private readonly blobs: BlobStore,
     private readonly signals: Signals,
@@ -66,23 +64,16 @@ export class Courier {
 
   /** Null if the message is no longer this replica's to send. */
   private async attempt(attempt: Attempt): Promise<Update | null> {
-    const { bot, chat, delivery, what } = attempt;
-    const { id, replyId, replySequence } = delivery;
+    const { bot, chat, delivery } = attempt;
     const sent = () => ({ state: 'SENT', sentAt: new Date(), content: null, error: null });
     if (await this.endStream(attempt)) return sent();
 
-    const slot = await (replyId && replySequence
-      ? this.windows.find(replyId, replySequence)
-      : this.windows.take(bot, chat, delivery.arrivalId));
-    const outgoing = await this.load(attempt);
     return bot.inTurn(chat, async () => {
-      const { count } = await this.db.delivery.updateMany({
-        where: { id, state: 'QUEUED', chat: { channel: { holder: this.leases.holder } } },
-        data: { replyId: slot?.id ?? null, replySequence: slot?.sequence ?? null },
-      });
-      if (count === 0) return null;
+      const claim = await this.windows.claim(bot, chat, delivery);
+      if (!claim) return null;
+      const { slot } = claim;
       try {
-        await bot.connection.send(targetOf(chat, id, slot), outgoing ?? { text: what.text });
+        await bot.connection.send(targetOf(chat, delivery.id, slot), await this.load(attempt));
         return sent();
       } catch (error) {
         if (bot.signal.aborted) return null;
@@ -104,21 +95,17 @@ export class Courier {
     }
   }
 
-  /** Null if it is a file that its person can no longer read. */
-  private async load({ bot, delivery: { userId }, what }: Attempt): Promise<Outgoing | null> {
+  /** A file that its person can no longer read goes as its link. */
+  private async load({ bot, delivery: { userId }, what }: Attempt): Promise<Outgoing> {
     if (!what.file || !userId) return { text: what.text, buttons: what.buttons };
     const actor = (await this.people.find(bot.channel, { userId }))?.actor;
     const [file] = actor ? await this.bus.call(getFiles, { ids: [what.file.id] }, { actor }) : [];
-    if (!file) return null;
+    if (!file) return { text: what.text };
     const bytes = await buffer(this.blobs.read(file.blobKey));
     return { media: { kind: what.file.kind, name: file.name, mediaType: file.mediaType, bytes } };
   }
 
-  private async afterRefusal(
-    attempt: Attempt,
-    slot: Slot | undefined,
-    error: unknown,
-  ): Promise<Update> {
+  private async afterRefusal(attempt: Attempt, slot: Slot | null, error: unknown): Promise<Update> {
     const { bot, delivery, what } = attempt;
     const refusal = error instanceof PlatformError ? error : undefined;
     if (refusal?.kind === 'stale-reply' && slot) {

@@ -3,6 +3,7 @@ import { type Change, clip, type File, getFiles, listRunChanges, type Run } from
 import { Bus } from '#libs/runtime';
 import type { Person } from '../accounts/people.ts';
 import type { Abilities, Adapter, MediaKind } from '../adapters/adapter.ts';
+import { withCommandsOf } from '../arrivals/parse-command.ts';
 import { onPlatform } from '../bots/bot.ts';
 import type { Chat } from '../generated/client.ts';
 import { type Content, textsFor } from '../outbox/outbox.ts';
@@ -63,7 +64,7 @@ export class Reports {
       ? await this.bus.call(listRunChanges, { runIds: [run.id] }, { actor })
       : [];
     const link = `[${words.open}](/chats/${run.conversationId})`;
-    const footer = canUndo ? `${words.undoHint} ${link}` : link;
+    const footer = canUndo ? `${withCommandsOf(reader.adapter, words.undoHint)} ${link}` : link;
     const receipt = changes.length > 0 && paragraphs(listed(words, changes), footer);
     const all = [...markdowns.slice(0, -1), paragraphs(markdowns.at(-1), receipt)].filter(Boolean);
     return [...this.texts(reader, all), ...(await this.files(reader, changes, markdowns))];

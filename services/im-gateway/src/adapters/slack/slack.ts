@@ -27,6 +27,7 @@ export const slack: Adapter<SlackSettings> = {
     // A workspace takes about 50 edits a minute.
     streamEveryMs: 1500,
   }),
+  commandPrefix: '/rookery ',
   format: formatForSlack,
   connect: (settings, host) => new SlackConnection(settings, host),
 };
