@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { recallMemories, saveMemory, updateNote } from '#libs/contracts';
+import { createCard, recallMemories, saveMemory, search, updateNote } from '#libs/contracts';
 import { startFakeModel } from '#libs/fake-model';
 import { Chores, createLog } from '#libs/runtime';
 import { eventually } from '#libs/testing';
@@ -7,7 +7,7 @@ import {
   hasSoundHnsw,
   VectorStore,
 } from '../../services/memory/src/search/vectors/vector-store.ts';
-import { expectCode } from '../boards/board.ts';
+import { expectCode, newProject } from '../boards/board.ts';
 import { addNote, find, importChats, indexed, startSearch } from './searching.ts';
 
 let stack;
@@ -90,6 +90,28 @@ it('loses nothing, and compares no unlike vectors, when the model changes', asyn
   await owner.query('mutation { removeEmbeddingModel }');
   expect(await find(owner, 'automobile')).toEqual([]);
   await eventually(async () => expect(await storedVectors(owner)).toEqual([]));
+});
+
+it('lets nothing that a chat group may not read crowd out its own hits', async () => {
+  const owner = await stack.newTeam();
+  await use(owner, await startEmbedder(), 'small');
+  const { id: projectId } = await newProject(owner, { name: 'Fair' });
+  const { id } = await owner.call(createCard, { projectId, title: 'Wash the car on Monday' });
+  const nearer = Array.from({ length: 45 }, (_, at) => `car car car ${at}`);
+  await Promise.all(nearer.map((title) => addNote(owner, title, '', { visibility: 'TEAM' })));
+  await indexed(owner);
+  await eventually(async () => {
+    const { passageCount, embeddedCount } = await status(owner);
+    expect(embeddedCount).toBe(passageCount);
+  });
+  const group = { id: randomUUID(), projectIds: [projectId], memberIds: [owner.id] };
+  const actor = { audience: { kind: 'team', group } };
+  const hits = await owner.call(
+    search,
+    { query: 'automobile', kinds: ['CARD', 'NOTE'] },
+    { actor },
+  );
+  expect(hits).toMatchObject([{ id }]);
 });
 
 it('embeds only what changed, keeps to access, and goes on by words when the model is down', async () => {

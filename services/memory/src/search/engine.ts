@@ -95,7 +95,7 @@ export class SearchEngine {
 function filterOf(actor: Actor, { kinds, withinId, since }: Asked): Filter {
   return {
     audience: audienceOf(actor),
-    projectIds: groupOf(actor)?.projectIds,
+    group: groupOf(actor),
     kinds: kinds?.length ? kinds : null,
     withinId: withinId ?? null,
     since: since ? new Date(since) : null,

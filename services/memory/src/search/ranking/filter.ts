@@ -5,8 +5,8 @@ import type { Place } from '../segments/segment.ts';
 export type Filter = {
   /** Everyone who will read the hits. Null is the whole team. */
   audience: string[] | null;
-  /** A chat group's. It keeps what the owners would refuse from crowding out the group's hits. */
-  projectIds?: string[];
+  /** A chat group. It keeps what the owners would refuse from crowding out the group's hits. */
+  group?: { id: string; projectIds: string[] };
   kinds: SearchKind[] | null;
   withinId: string | null;
   since: Date | null;
@@ -46,10 +46,15 @@ export function corpusOf(segments: Segment[], filter: Filter): Corpus {
   return { views, count, sinceMinute: (filter.since?.getTime() ?? -Infinity) / 60_000 };
 }
 
+/** A file can be sent to a group from any place. The vector store has the same rule in SQL. */
+function mayBeGroups(group: Required<Filter>['group'], kind: SearchKind, scopeId: string | null) {
+  if (kind === 'FILE' || (kind === 'MEMORY' && scopeId === group.id)) return true;
+  return group.projectIds.some((id) => id === scopeId);
+}
+
 function admits(filter: Filter, { kind, scopeId, readers }: Place): boolean {
-  const { audience, projectIds, kinds, withinId } = filter;
-  const mayBeGroups = kind === 'MEMORY' || kind === 'FILE';
-  if (projectIds && !mayBeGroups && !projectIds.some((id) => id === scopeId)) return false;
+  const { audience, group, kinds, withinId } = filter;
+  if (group && !mayBeGroups(group, kind, scopeId)) return false;
   if (withinId && scopeId !== withinId) return false;
   if (kinds && !kinds.includes(kind)) return false;
   return !readers || (audience?.every((userId) => readers.includes(userId)) ?? false);

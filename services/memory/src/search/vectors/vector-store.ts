@@ -35,7 +35,9 @@ const nearestSql = (space: string, distance: string) => `
     WHERE space = ${space} AND EXISTS (
         SELECT FROM memory.search_documents WHERE key = v.document_key
           AND (team_wide OR readers @> $3::uuid[])
-          AND ($4::text[] IS NULL OR kind = ANY($4)) AND ($5::uuid IS NULL OR scope_id = $5) OFFSET 0)
+          AND ($4::text[] IS NULL OR kind = ANY($4)) AND ($5::uuid IS NULL OR scope_id = $5)
+          AND ($7::uuid IS NULL OR kind = 'FILE' OR (kind = 'MEMORY' AND scope_id = $7)
+            OR scope_id = ANY($8::uuid[])) OFFSET 0)
       AND ($6::timestamptz IS NULL OR EXISTS (
         SELECT FROM memory.search_passages WHERE document_key = v.document_key AND hash = v.hash
           AND at >= $6 OFFSET 0))
@@ -46,8 +48,8 @@ const nearestSql = (space: string, distance: string) => `
 
 /** Each turn of a run asks for these, and they are few, so the team's other vectors are not read. */
 const NEAREST_MEMORIES = nearestSql(
-  `$7::uuid AND document_key = ANY(ARRAY(
-    SELECT key FROM memory.search_documents WHERE team_id = $8::uuid AND source = 'memory'))`,
+  `$9::uuid AND document_key = ANY(ARRAY(
+    SELECT key FROM memory.search_documents WHERE team_id = $10::uuid AND source = 'memory'))`,
   'distance',
 );
 
@@ -93,8 +95,9 @@ export class VectorStore {
     filter: Filter,
     wanted: number,
   ): Promise<Ranked[]> {
-    const { audience, kinds, withinId, since } = filter;
-    const values = [JSON.stringify(vector), wanted, audience, kinds, withinId, since];
+    const { audience, kinds, withinId, since, group } = filter;
+    const inGroup = [group?.id ?? null, group?.projectIds ?? null];
+    const values = [JSON.stringify(vector), wanted, audience, kinds, withinId, since, ...inGroup];
     const isOfMemories = kinds?.every((kind) => kind === 'MEMORY');
     const isIndexed = !withinId && !isOfMemories && (await this.isIndexed(at.space));
     return this.postgres.$transaction(async (tx) => {
@@ -104,7 +107,7 @@ export class VectorStore {
       const approximate = isIndexed ? await scanIndex(tx, at, values) : [];
       // With fewer, the scan gave up among rows that the filter refuses.
       if (approximate.length === wanted) return approximate;
-      return tx.$queryRawUnsafe<Ranked>(nearestSql('$7::uuid', 'distance'), ...values, at.space);
+      return tx.$queryRawUnsafe<Ranked>(nearestSql('$9::uuid', 'distance'), ...values, at.space);
     });
   }
 
