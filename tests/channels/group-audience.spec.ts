@@ -131,6 +131,10 @@ describe('a group', () => {
 
     fake.script(callTool('person_ask', { question: 'Which?' }));
     const waiting = await group.ask(owner, 'More cards');
+    const { chatId } = group;
+    await expectRefusal(viewer.call(resetChat, { chatId }), 'FORBIDDEN');
+    await expectRefusal(viewer.call(setChatAgent, { chatId, agentId: randomUUID() }), 'FORBIDDEN');
+    expect((await waiting.web.run(waiting.id)).status).toBe('WAITING');
     await group.attach(fair.id);
     expect((await waiting.web.run(waiting.id)).status).toBe('CANCELLED');
     await first.web.ask('Hello?');

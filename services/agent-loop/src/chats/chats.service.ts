@@ -34,6 +34,7 @@ export class ChatsService {
   }
 
   async reset(actor: Actor, id: string): Promise<Chat> {
+    await this.requireMemberInGroup(actor, id);
     await this.stopRuns(actor, id);
     return this.db.$transaction(async (tx) => {
       const chat = await lockChat(tx, actor, id);
@@ -44,6 +45,7 @@ export class ChatsService {
 
   async setAgent({ actor, input }: Call<typeof setChatAgent>): Promise<Chat> {
     const { chatId: id, agentId } = input;
+    await this.requireMemberInGroup(actor, id);
     const agentIds = await this.agents.choose(this.db, actor, [agentId]);
     const chat = await this.db.$transaction(async (tx) => {
       const { conversationId } = await lockChat(tx, actor, id);
@@ -73,6 +75,12 @@ export class ChatsService {
       if (detaches(chat)) await forgetInGroup(tx, chat);
       return tx.chat.update({ where: { id }, data: { projectIds: [...wanted] } });
     });
+  }
+
+  /** What is set for a group holds for everyone in it, and a viewer may stop only their own runs. */
+  private async requireMemberInGroup(actor: Actor, id: string): Promise<void> {
+    const where = { id, teamId: actor.teamId, conversation: { isGroup: true } };
+    if ((await this.db.chat.count({ where })) > 0) requireRole(actor, 'MEMBER');
   }
 
   private async stopRuns(actor: Actor, id: string): Promise<void> {
