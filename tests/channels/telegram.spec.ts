@@ -41,6 +41,11 @@ it('keeps the token out of every error', async () => {
   expect(inspect([echoed, blocked], { depth: null, showHidden: true })).not.toContain(secret);
 });
 
+it("gives a message an id that another bot's cannot have", async () => {
+  const { fake, hear } = await running();
+  expect((await hear(HELLO)).id).toContain(fake.settings.botToken.split(':')[0]);
+});
+
 it('stops for a wrong token', async () => {
   const { connection } = drive(telegram, await startTelegram(), { botToken: '1:wrong' });
   await expect(connection.run()).rejects.toMatchObject({ kind: 'credentials' });

@@ -68,7 +68,8 @@ function toMessage(message: Message, from: User, bot: UserFromGetMe): IncomingMe
   const quote = message.quote?.text ?? (quoted && read(quoted, bot).text);
   return {
     type: 'message',
-    id: `${message.chat.id}:${message.message_id}`,
+    // A direct chat has its person's id with every bot, and counts its messages from 1 with each.
+    id: `${bot.id}:${message.chat.id}:${message.message_id}`,
     chat: toChat(message.chat),
     sender: toSender(from),
     replyTo: replyTo(message),
