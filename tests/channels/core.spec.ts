@@ -62,6 +62,16 @@ describe('a channel', () => {
     expect(await channel.read('accounts { id }')).toEqual({ accounts: [] });
   });
 
+  it('drops its links when it becomes another bot, whose senders may have the same ids', async () => {
+    const channel = await open('QQ');
+    const update = (settings) =>
+      channel.owner.mutate('updateChannel', { id: channel.id, enabled: false, settings });
+    await update({ appSecret: 'rotated' });
+    expect((await channel.read('accounts { id }')).accounts).toHaveLength(1);
+    await update({ appId: '102000999' });
+    expect(await channel.read('accounts { id }')).toEqual({ accounts: [] });
+  });
+
   it('is managed by its own team’s admins alone', async () => {
     const channel = await open();
     const { owner, platform, id } = channel;
@@ -234,6 +244,31 @@ it('turns voice into text, and goes on without media that it cannot have', async
   );
 });
 
+it('gives a quoted recording’s words to the quote, not to the speaker', async () => {
+  const channel = await open('FEISHU');
+  const { owner, platform } = channel;
+  await saveService(owner, speechAt(await startOpenAi({ heard: 'tag2' })));
+  const id = newMessageId();
+  await platform.say({ id, from: 'eve', group: 'crew', media: VOICE });
+  const said = { id: newMessageId(), from: 'ann', text: 'tag1', ...IN_GROUP };
+  await channel.shownAfter(() => platform.push(platform.eventOf(said, { parent_id: `om_${id}` })));
+  expect(await storedTexts(channel)).toEqual(['tag1\n\n> tag2']);
+});
+
+it('lets no message that keeps failing hold back the next answer', async () => {
+  const channel = await open();
+  const { platform } = channel;
+  await channel.ask('tag1');
+  await stack.sql(
+    `UPDATE im_gateway.deliveries SET state = 'HELD', attempts = 12, content = '{"text":"Stuck"}'
+     WHERE about_id IS NOT NULL AND chat_id IN (SELECT id FROM im_gateway.chats WHERE channel_id = $1)`,
+    [channel.id],
+  );
+  platform.limitRate(1);
+  expect(await channel.ask('tag2')).toBe('Heard tag2');
+  expect(await channel.ask('tag3')).toBe('Stuck\nHeard tag3');
+});
+
 it('holds what a reply window has no room for until the person writes again', async () => {
   const channel = await open('QQ');
   const { model, platform } = channel;
@@ -282,6 +317,37 @@ it('takes a choice in a group only from the member who asked', async () => {
     /who asked|发起的人/,
   );
   expect(await channel.ask('２', IN_GROUP)).toBe('Heard tag2');
+});
+
+it('tells a group that a run failed, but not why', async () => {
+  const channel = await open('QQ', TestChannel.open);
+  await channel.link(channel.owner, 'ann', IN_GROUP);
+  channel.model.script(fail(401));
+  const reply = await channel.ask('tag1', IN_GROUP);
+  expect(reply).toMatch(/could not finish\. The cause is shown in Rookery[^]*\/chats\//);
+});
+
+it('streams no more to an account once it is unlinked', async () => {
+  const channel = await open('QQ');
+  const { owner, model, platform } = channel;
+  const texts = () => platform.shown.map(({ text }) => text).join();
+  const shows = (text) => eventually(() => expect(texts()).toContain(text));
+  const [{ id }] = (await owner.query('{ linkedAccounts { id } }')).linkedAccounts;
+  await channel.link(owner, 'phone');
+  const ends = [heldStream(['Private ']), heldStream(['Later '])];
+  const streams = [heldStream(['One '], ends[0].chunks), heldStream(['Two '], ends[1].chunks)];
+  model.script(...streams.map(({ chunks }) => say(chunks)));
+  await channel.say('Go');
+  await shows('One');
+  await remove(owner, 'unlinkAccount', id);
+  streams[0].release();
+  // The other chat's two drafts take longer than this one's next would.
+  await channel.say('Go', { from: 'phone' });
+  await shows('Two');
+  streams[1].release();
+  await shows('Later');
+  await channel.shownAfter(() => ends.forEach(({ release }) => release()));
+  expect(texts()).not.toContain('Private');
 });
 
 it('uses in a group only the projects that an admin attached', async () => {

@@ -15,7 +15,7 @@ const DOWNLOAD_WAITS_MS = [500, 2000, 5000];
 
 const upload = z.object({ name: z.string(), blobKey: id, sizeBytes: z.int() });
 
-type Taken = { fileIds: string[]; transcripts: string[]; problems: string[] };
+type Taken = { fileIds: string[]; transcripts: Map<MediaRef, string>; problems: string[] };
 
 async function download(bot: Bot, media: MediaRef, waitsMs = DOWNLOAD_WAITS_MS): Promise<Media> {
   try {
@@ -41,16 +41,17 @@ export class Attachments {
 
   async take(turn: LinkedTurn, all: MediaRef[]): Promise<Taken> {
     const { words } = turn.person;
-    const taken: Taken = { fileIds: [], transcripts: [], problems: [] };
+    const taken: Taken = { fileIds: [], transcripts: new Map(), problems: [] };
     if (all.length > MAX_FILES) taken.problems.push(words.tooManyFiles(MAX_FILES));
     for (const [index, media] of all.slice(0, MAX_FILES).entries()) {
       if (media.transcript) {
-        taken.transcripts.push(media.transcript);
+        taken.transcripts.set(media, media.transcript);
         continue;
       }
       try {
         const fileId = await this.save(turn, media, `file ${index}`);
-        if (media.kind === 'voice') await this.transcribe(turn, fileId, taken);
+        const text = media.kind === 'voice' && (await this.transcribe(turn, fileId, taken));
+        if (text) taken.transcripts.set(media, text);
         else taken.fileIds.push(fileId);
       } catch (error) {
         if (!(error instanceof AppError) || error.code === 'UNAVAILABLE') throw error;
@@ -75,19 +76,20 @@ export class Attachments {
     return (await this.bus.call(createFile, stored, { actor, key: keyOf(turn, part) })).id;
   }
 
-  /** A recording that gives no words is attached as it is. */
-  private async transcribe(turn: LinkedTurn, fileId: string, taken: Taken): Promise<void> {
+  /** Empty if the recording gives no words, and so is attached as it is. */
+  private async transcribe(turn: LinkedTurn, fileId: string, taken: Taken): Promise<string> {
     const { actor, words } = turn.person;
     const { signal } = turn.bot;
     try {
       const { text } = await turn.once(`words ${fileId}`, transcribeAudio.output, () =>
         this.bus.call(transcribeAudio, { fileId }, { actor, signal }),
       );
-      if (text.trim()) return void taken.transcripts.push(text);
+      return text.trim();
     } catch (error) {
+      signal.throwIfAborted();
       if (!(error instanceof AppError)) throw error;
       taken.problems.push(words.notTranscribed(literal(error.message)));
+      return '';
     }
-    taken.fileIds.push(fileId);
   }
 }

@@ -21,12 +21,17 @@ export class Messages {
   async send(turn: LinkedTurn, said: Said): Promise<Outcome> {
     const { chat, person } = turn;
     const { actor, words } = person;
-    const [{ fileIds, transcripts, problems }, quote] = await Promise.all([
-      this.mediaOf(turn, said).then((media) => this.attachments.take(turn, media)),
+    const [quotedMedia, quotedText] = await Promise.all([
+      this.quotedMedia(turn, said),
       this.quoteOf(turn, said),
     ]);
+    const all = [...said.media, ...quotedMedia];
+    const { fileIds, transcripts, problems } = await this.attachments.take(turn, all);
+    const wordsIn = (media: MediaRef[]) => media.map((each) => transcripts.get(each));
+    // A quoted recording may be a stranger's, so its words must not pass for the speaker's.
+    const quote = paragraphs(quotedText, ...wordsIn(quotedMedia));
     // A bare mention under a quote asks about that quote.
-    const text = paragraphs(said.text.trim(), ...transcripts) || (quote ? '?' : '');
+    const text = paragraphs(said.text.trim(), ...wordsIn(said.media)) || (quote ? '?' : '');
     const say = paragraphs(...problems);
     if (!text && fileIds.length === 0) {
       return { say: say || (said.unreadable ? words.unreadable : words.help) };
@@ -36,7 +41,7 @@ export class Messages {
       isGroup: chat.isGroup,
       name: chat.label ?? chat.name,
     };
-    const input = { ...place, text, quote: quote && clip(quote, MAX_QUOTE_LENGTH), fileIds };
+    const input = { ...place, text, quote: clip(quote, MAX_QUOTE_LENGTH), fileIds };
     const { run } = await this.bus.call(sendChatMessage, input, { actor, key: keyOf(turn) });
     return { say, run };
   }
@@ -46,9 +51,8 @@ export class Messages {
     return text || !id ? text : bot.optional(() => bot.connection.readQuote?.(id));
   }
 
-  private async mediaOf({ bot }: LinkedTurn, { media, quote }: Said): Promise<MediaRef[]> {
+  private async quotedMedia({ bot }: LinkedTurn, { quote }: Said): Promise<MediaRef[]> {
     const id = quote?.id;
-    const quoted = id ? await bot.optional(() => bot.connection.readQuotedMedia?.(id)) : [];
-    return [...media, ...(quoted ?? [])];
+    return (id && (await bot.optional(() => bot.connection.readQuotedMedia?.(id)))) || [];
   }
 }

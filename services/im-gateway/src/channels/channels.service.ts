@@ -23,6 +23,8 @@ import { WebLinks } from '../web-links.ts';
 import { adapterFor, ChannelSettings, plainSettings, sealedSecrets } from './channel-settings.ts';
 
 const MAX_CHANNELS = 100;
+/** The settings that say which bot it is, on the platforms that have one. */
+const BOT_IDS = ['appId', 'botId'];
 const RECONNECT = { revision: { increment: 1 }, state: 'CONNECTING' };
 
 /** A bot speaks for people, so an agent's token may not set one up. */
@@ -87,8 +89,8 @@ export class ChannelsService {
     await this.db.$transaction(async (tx) => {
       const { count } = await tx.channel.updateMany({ where, data });
       if (count === 0) throw new AppError('CONFLICT', 'The channel has just changed. Try again.');
-      // Whoever runs the new address could claim to be any linked sender, and get their messages.
-      if (edit?.moved) {
+      // At a new address or bot, a linked sender's id can be someone else's.
+      if (edit?.hasOtherSenders) {
         await tx.account.deleteMany({ where: { channelId: before.id } });
         await tx.chat.deleteMany({ where: { channelId: before.id } });
       }
@@ -114,7 +116,10 @@ export class ChannelsService {
     const trusted = (before.trusted && !moved) || (await this.isOperator(actor));
     // New credentials may be another bot's, to which the old place in the events means nothing.
     const isSameBot = isDeepStrictEqual([settings, secrets], [before.settings, before.secrets]);
-    return { moved, data: { settings, secrets, trusted, ...(!isSameBot && { cursor: null }) } };
+    const was = plainSettings(before);
+    const hasOtherId = BOT_IDS.some((name) => settings[name] !== was[name]);
+    const data = { settings, secrets, trusted, ...(!isSameBot && { cursor: null }) };
+    return { hasOtherSenders: moved || hasOtherId, data };
   }
 
   private changed(actor: Actor, row: Channel): ChatChannel {

@@ -55,11 +55,14 @@ export class Outbox {
     this.signals.changed(channel.teamId);
   }
 
-  /** Someone has written in the chat, so what was held may go now. */
+  /**
+   * Someone has written in the chat, so what was held may go now. One that has used up its tries gets
+   * only one more, or it would hold back every later answer for minutes.
+   */
   async release(channel: Channel, chatId: string): Promise<void> {
     const { count } = await this.db.delivery.updateMany({
       where: { chatId, content: { not: null }, state: 'HELD' },
-      data: { state: 'QUEUED', attempts: 0, dueAt: null },
+      data: { state: 'QUEUED', dueAt: null },
     });
     if (count > 0) this.signals.wake(channel.id, 'outbox', chatId);
   }

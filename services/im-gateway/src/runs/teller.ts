@@ -3,6 +3,7 @@ import { getApprovals, getRuns, type Run } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
 import { newId } from '#libs/storage';
 import type { Person } from '../accounts/people.ts';
+import type { Stream } from '../adapters/adapter.ts';
 import type { Bot } from '../bots/bot.ts';
 import { Db } from '../db.ts';
 import type { Chat, Follow } from '../generated/client.ts';
@@ -84,7 +85,7 @@ export class Teller {
       const target = targetOf(chat, newId(), slot);
       const stream = await bot.inTurn(chat, async () => bot.connection.stream?.(target, markdown));
       if (slot && !stream) await this.windows.giveBack(slot);
-      return stream ?? null;
+      return stream ? this.whileFollowed(run.id, stream) : null;
     };
   }
 
@@ -92,22 +93,32 @@ export class Teller {
     return this.db.follow.findFirst({ where: { runId, active: true } });
   }
 
+  /** A draft does not pass through the outbox, so unlinking an account must end it here. */
+  private whileFollowed(runId: string, stream: Stream): Stream {
+    return {
+      update: async (markdown) => {
+        if (await this.find(runId)) await stream.update(markdown);
+      },
+      finish: (text) => stream.finish(text),
+    };
+  }
+
+  /** A cause can quote a model's address or a budget, which a group's outsiders must not read. */
+  private async failure({ run, chat, person: { actor, words } }: Following): Promise<string> {
+    if (chat.isGroup) return words.unfinished;
+    const [failed] = await this.bus.call(getRuns, { ids: [run.id] }, { actor });
+    return words.failed(literal(failed?.problem ?? ''), failed?.problemCode);
+  }
+
   private async compose(following: Following, texts: string[]): Promise<Content[]> {
     const { run, log, person } = following;
-    const { actor, words } = person;
+    const { words } = person;
     const reader = readerOf(following);
     if (log.status === 'WAITING') return this.reports.texts(reader, texts);
     const said = texts.length === 0 && log.status === 'DONE' ? [words.done] : [...texts];
     if (log.status === 'FAILED') {
-      const [failed] = await this.bus.call(getRuns, { ids: [run.id] }, { actor });
       const link = `[${words.open}](/chats/${run.conversationId})`;
-      said.push(
-        paragraphs(
-          said.pop(),
-          words.failed(literal(failed?.problem ?? ''), failed?.problemCode),
-          link,
-        ),
-      );
+      said.push(paragraphs(said.pop(), await this.failure(following), link));
     }
     return this.reports.ending(reader, run, said, { calledTools: log.calledTools, canUndo: true });
   }

@@ -86,6 +86,7 @@ export const chinese: Words = {
   refused: (cause) => `没有成功：${cause}`,
   broken: '处理这条消息时出错了，请重新发送。',
   failed: (cause, code) => `未能完成：${code ? problems[code] : cause}`,
+  unfinished: '未能完成，原因可在 Rookery 中查看。',
   done: '已完成。',
   change: (action, type, label) => `${verbs[action]}了${nouns[type]}“${label}”`,
   moreChanges: (n) => `另有 ${n} 项`,

@@ -53,6 +53,7 @@ export const english = {
   refused: (cause: string) => `That did not work: ${cause}`,
   broken: 'Something went wrong with that message. Please send it again.',
   failed: (cause: string, _code?: ProblemCode | null) => `I could not finish: ${cause}`,
+  unfinished: 'I could not finish. The cause is shown in Rookery.',
   done: 'Done.',
   change: (action: ChangeAction, type: EntityType, label: string) =>
     `${verbs[action]} ${type.toLowerCase().replaceAll('_', ' ')} “${label}”`,
