@@ -4,7 +4,7 @@ import { expect, type Locator, type Page, type TestInfo } from '@playwright/test
 import iconv from 'iconv-lite';
 import { callTool, say } from '#libs/fake-model';
 import { docx, pdf } from '../../libs/documents/src/documents.spec.support.ts';
-import { ask, button, choose, expectAccessible, test, transcript } from './fixtures.ts';
+import { ask, button, choose, expectAccessible, test } from './fixtures.ts';
 
 async function onDisk(info: TestInfo, files: Record<string, string | Uint8Array>) {
   for (const [name, content] of Object.entries(files)) {
@@ -110,6 +110,9 @@ test('a file that an agent writes opens from its receipt', async ({ page, team, 
   model.answers(callTool('file_write', { name: 'report.md', text: '# Findings' }), say('Saved.'));
   await page.goto('/chats');
   await ask(page, 'Write a report');
-  await transcript(page).getByRole('link', { name: 'report.md' }).click();
+  await page
+    .getByRole('group', { name: 'Receipt' })
+    .getByRole('link', { name: 'report.md' })
+    .click();
   await expect(page.getByRole('heading', { name: 'Findings' })).toBeVisible();
 });
