@@ -319,6 +319,27 @@ it('takes a choice in a group only from the member who asked', async () => {
   expect(await channel.ask('２', IN_GROUP)).toBe('Heard tag2');
 });
 
+it('takes no number for an approval that has not been shown yet', async () => {
+  const channel = await open();
+  const { owner, model, platform } = channel;
+  const { id } = await newProject(owner, { name: 'Launch' });
+  model.script(callTool('project_delete', { id }));
+  platform.limitRate(Infinity);
+  await channel.say('Delete it');
+  await eventually(async () => {
+    const { deliveries } = await channel.read('deliveries(states: [QUEUED]) { nodes { error } }');
+    expect(deliveries.nodes).toEqual([{ error: expect.any(String) }]);
+  });
+  await channel.say('1');
+  await eventually(() => expect(model.requests).toHaveLength(2));
+  await channel.shownAfter(() => platform.limitRate(0));
+  expect(await storedTexts(channel)).toEqual(['Delete it', '1']);
+  const [{ status }] = await stack.sql('SELECT status FROM tools.approvals WHERE team_id = $1', [
+    owner.teamId,
+  ]);
+  expect(status).toBe('WITHDRAWN');
+});
+
 it('tells a group that a run failed, but not why', async () => {
   const channel = await open('QQ', TestChannel.open);
   await channel.link(channel.owner, 'ann', IN_GROUP);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { decideApproval, hasCode, id } from '#libs/contracts';
+import { AppError, decideApproval, hasCode, id } from '#libs/contracts';
 import { Bus } from '#libs/runtime';
 import { Db } from '../db.ts';
 import { buttonValue, offer, type Offer } from '../runs/offer.ts';
@@ -51,14 +51,17 @@ export class Choices {
       const offered = offers.find(({ userId }) => userId === turn.person.actor.userId)?.offered;
       // Where the choices are numbers themselves, the number means itself.
       if (!offered || offered.choices.includes(digits)) return null;
-      // A number cannot answer an offer that its sender has not been shown.
-      const state = { in: ['SENT', 'QUEUED'] };
-      const where = { id: offered.id, state, createdAt: { lte: turn.arrival.receivedAt } };
-      return (await this.db.delivery.count({ where }))
-        ? choiceOf(offered, Number(digits) - 1)
-        : null;
+      return (await this.wasShown(turn, offered)) ? choiceOf(offered, Number(digits) - 1) : null;
     });
     return chosen && this.take(turn, chosen);
+  }
+
+  /** A number that was meant for an earlier offer must not approve one that is still on its way. */
+  private async wasShown({ arrival }: LinkedTurn, offered: Offer): Promise<boolean> {
+    const where = { id: offered.id, sentAt: { lte: arrival.receivedAt } };
+    const state = (await this.db.delivery.findFirst({ where }))?.state;
+    if (state === 'QUEUED') throw new AppError('UNAVAILABLE', 'The offer is being sent.');
+    return state === 'SENT';
   }
 
   /** Newest first. */

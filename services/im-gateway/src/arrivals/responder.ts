@@ -108,7 +108,8 @@ export class Responder {
     if (event.type === 'click') return this.choices.click(turn, event.value);
     const command = parseCommand(event.text);
     if (command) return { say: await this.commands.run(turn, command) };
-    return (await this.choices.reply(turn, event.text)) ?? this.messages.send(turn, event);
+    const chosen = event.media.length === 0 ? await this.choices.reply(turn, event.text) : null;
+    return chosen ?? this.messages.send(turn, event);
   }
 
   /** Throws while another try is due. Without an end, one bad message would block its chat. */

@@ -20,6 +20,7 @@ const LONGEST_WAIT_MS = 60_000;
 type Update = Prisma.DeliveryUpdateManyMutationInput;
 type Attempt = { bot: Bot; chat: Chat; delivery: Delivery; what: Content; startedAt: Date };
 
+const SENT = { state: 'SENT', content: null, error: null };
 const NO_SLOT = { replyId: null, replySequence: null };
 
 /** Sends each chat's outbox in order. A message counts as sent only once the platform says so. */
@@ -65,8 +66,7 @@ export class Courier {
   /** Null if the message is no longer this replica's to send. */
   private async attempt(attempt: Attempt): Promise<Update | null> {
     const { bot, chat, delivery } = attempt;
-    const sent = () => ({ state: 'SENT', sentAt: new Date(), content: null, error: null });
-    if (await this.endStream(attempt)) return sent();
+    if (await this.endStream(attempt)) return { ...SENT, sentAt: new Date() };
 
     return bot.inTurn(chat, async () => {
       const claim = await this.windows.claim(bot, chat, delivery);
@@ -74,10 +74,11 @@ export class Courier {
       const { slot } = claim;
       try {
         await bot.connection.send(targetOf(chat, delivery.id, slot), await this.load(attempt));
-        return sent();
+        return SENT;
       } catch (error) {
         if (bot.signal.aborted) return null;
-        return { error: bot.describe(error), ...(await this.afterRefusal(attempt, slot, error)) };
+        const next = await this.afterRefusal(attempt, slot, error);
+        return { error: bot.describe(error), sentAt: null, ...next };
       }
     });
   }

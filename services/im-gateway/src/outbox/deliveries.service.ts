@@ -25,7 +25,7 @@ const include = { chat: { select: { channelId: true } } };
 function toDelivery(row: Row & { chat: { channelId: string } }): Delivery {
   const times = {
     createdAt: row.createdAt.toISOString(),
-    sentAt: row.sentAt?.toISOString() ?? null,
+    sentAt: row.state === 'SENT' ? (row.sentAt?.toISOString() ?? null) : null,
   };
   return delivery.parse({ ...row, ...row.chat, ...times });
 }

@@ -37,7 +37,8 @@ const CLAIM = `
     SELECT * FROM taken UNION ALL
     SELECT id, reply_sequence, reply_to FROM mine JOIN im_gateway.arrivals ON id = reply_id
   )
-  UPDATE im_gateway.deliveries SET reply_id = slot.id, reply_sequence = slot.sequence
+  UPDATE im_gateway.deliveries
+  SET reply_id = slot.id, reply_sequence = slot.sequence, sent_at = coalesce(sent_at, now())
   FROM mine LEFT JOIN slot ON true WHERE deliveries.id = $5
   RETURNING CASE WHEN slot.id IS NOT NULL THEN to_json(slot) END AS slot`;
 
