@@ -20,7 +20,10 @@ it('keeps each chat’s messages whole and in order through kills at random time
   const channels = await Promise.all(KINDS.map((kind) => TestChannel.linked(stack, kind)));
   const tags = [];
   const acknowledged = [];
-  for (const lifeMs of fc.sample(fc.integer({ min: 0, max: 600 }), { seed: 9, numRuns: 12 })) {
+  for (const lifeMs of await fc.sample(fc.integer({ min: 0, max: 600 }), {
+    seed: 9,
+    numRuns: 12,
+  })) {
     const text = `tag${tags.length}`;
     tags.push(text);
     await Promise.all(

@@ -4,11 +4,7 @@ import { newMessageId, startChannelStack, TestChannel } from './channel.ts';
 
 /** Every commit on a message's way, as the table, the statement and the condition of a trigger. */
 const POINTS = {
-  'after its run has started': [
-    'arrivals',
-    'UPDATE',
-    'NEW.event IS NULL AND OLD.event IS NOT NULL',
-  ],
+  'after it was acted on': ['arrivals', 'UPDATE', 'NEW.event IS NULL AND OLD.event IS NOT NULL'],
   'after its run has ended': ['follows', 'UPDATE', 'NOT NEW.active'],
   'while its reply is queued': ['deliveries', 'INSERT', 'true'],
   'before its reply is sent': ['deliveries', 'UPDATE', 'true'],
@@ -61,6 +57,28 @@ async function setTraps(client, chatIds, points) {
   }
 }
 
+/** Kills the process once each of the channel's chats, oldest first, is stuck at its point. */
+export async function killAt({ stack, id: channelId }, process, points, write) {
+  const chats = await stack.sql(
+    'SELECT id FROM im_gateway.chats WHERE channel_id = $1 ORDER BY created_at',
+    [channelId],
+  );
+  const chatIds = chats.map(({ id }) => id);
+  await withClient(stack.env.DATABASE_URL, async (client) => {
+    await setTraps(client, chatIds, points);
+    for (const at of points.keys()) {
+      write(at);
+      await eventually(async () => {
+        const { rows } = await client.query(`SELECT FROM pg_stat_activity
+          WHERE datname = current_database() AND wait_event = 'advisory'`);
+        expect(rows).toHaveLength(at + 1);
+      });
+    }
+    await process.kill();
+    await client.query('SELECT pg_advisory_unlock(1); DROP FUNCTION trap CASCADE');
+  });
+}
+
 /**
  * Stops one message, each in its own chat, at every point, kills the process, and starts another.
  * Gives how often each was answered.
@@ -70,28 +88,10 @@ export async function killAtEveryPoint(stack, process, kind, start = {}) {
   const { owner, platform } = channel;
   const points = Object.keys(POINTS).slice(0, platform.has.redelivers === false ? -1 : undefined);
   for (const at of points.keys()) await channel.link(owner, `sender${at}`);
-  const chats = await stack.sql(
-    'SELECT id FROM im_gateway.chats WHERE channel_id = $1 ORDER BY created_at',
-    [channel.id],
-  );
   const tags = points.map((_, at) => `tag${at}`);
   const acknowledged = [];
-  await withClient(stack.env.DATABASE_URL, async (client) => {
-    await setTraps(
-      client,
-      chats.map(({ id }) => id),
-      points,
-    );
-    for (const [at, text] of tags.entries()) {
-      acknowledged.push(platform.say({ id: newMessageId(), from: `sender${at}`, text }));
-      await eventually(async () => {
-        const { rows } = await client.query(`SELECT FROM pg_stat_activity
-          WHERE datname = current_database() AND wait_event = 'advisory'`);
-        expect(rows).toHaveLength(at + 1);
-      });
-    }
-    await process.kill();
-    await client.query('SELECT pg_advisory_unlock(1); DROP FUNCTION trap CASCADE');
+  await killAt(channel, process, points, (at) => {
+    acknowledged.push(platform.say({ id: newMessageId(), from: `sender${at}`, text: tags[at] }));
   });
 
   await process.start(start);
