@@ -15,7 +15,7 @@ beforeAll(async () => {
   stack = await startChannelStack();
 });
 afterEach(async () => {
-  await stopFakes();
+  stopFakes();
   for (const channel of opened.splice(0)) await channel[Symbol.asyncDispose]();
 });
 afterAll(() => stack.stop());
