@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { callTool, say } from '#libs/fake-model';
 import { packagePath } from '#libs/runtime';
-import { expectRefusal } from '#libs/testing';
+import { eventually, expectRefusal } from '#libs/testing';
 import { service as sandboxd } from '../../services/sandboxd/src/index.ts';
 import { open, upload } from '../files/drive.ts';
 import { outcomes, startRunStack, useStudios } from '../runs/studio.ts';
+import { processesNamed } from '../sandbox/sandboxes.ts';
 import { serve } from '../skills/serve.ts';
 import { addSkill, useTool } from '../skills/skills.ts';
 import { addServer } from './servers.ts';
@@ -43,6 +45,22 @@ describe('a server that is a command', () => {
     expect(await useTool(admin, 'mcp_fs_read_text_file', { path })).toBe('你好');
     const outside = useTool(admin, 'mcp_fs_read_text_file', { path: '/tmp/a' });
     await expectRefusal(outside, 'INVALID', 'Access denied');
+  });
+
+  it('ends when it is switched off or deleted', async () => {
+    const name = randomUUID();
+    const command = `exec -a ${name} ${reference('server-filesystem')} /workspace`;
+    const { id } = await addServer(admin, { name: 'brief', command });
+    for (const stop of [
+      () => admin.mutate('updateMcpServer', { id, enabled: false }),
+      () => admin.query('mutation ($id: ID!) { deleteMcpServer(id: $id) }', { id }),
+    ]) {
+      await admin.mutate('updateMcpServer', { id, enabled: true });
+      await useTool(admin, 'mcp_brief_list_allowed_directories');
+      expect(processesNamed(name)).toHaveLength(1);
+      await stop();
+      await eventually(() => expect(processesNamed(name)).toEqual([]));
+    }
   });
 
   it('says why it did not start', async () => {

@@ -38,8 +38,8 @@ export const t = defineStrings('mcp-servers', {
   headers: ['Secret headers', '保密请求头'],
   variables: ['Secret environment variables', '保密环境变量'],
   secretsHint: [
-    'Encrypted, and never shown to you again or to a model.',
-    '加密存储，不会再显示给你，也不会提供给模型。',
+    'Encrypted, and never shown to you again. Hidden from models, except plain settings such as DATA_DIR or AWS_REGION.',
+    '加密存储，不会再显示给你。除 DATA_DIR、AWS_REGION 等普通设置外，也不会提供给模型。',
   ],
   addSecret: ['Add secret', '添加密钥'],
   secretName: ['Secret’s name', '密钥名称'],

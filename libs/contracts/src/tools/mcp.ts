@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { hotline } from '../channel.ts';
+import { channel, hotline } from '../channel.ts';
 import { byId, id, instant, line, nothing, text } from '../fields.ts';
 import { longOperation, operation } from '../operation.ts';
 
@@ -115,6 +115,9 @@ export const callMcpTool = longOperation({
   output: z.unknown(),
   longMs: LONG_MS,
 });
+
+/** Ends every replica's connections to a server. The key is the server's id. */
+export const mcpServerStopped = channel({ subject: 'live.mcp-stopped', message: nothing });
 
 /** The replica that holds a connection answers with its id. The key names the connection. */
 export const mcpSessionHolder = hotline({

@@ -17,6 +17,7 @@ import { Results, textOf } from './results.ts';
 import { requireAdmin } from './servers.service.ts';
 import { Sessions } from './sessions.ts';
 
+const AS_SERVER = { id: 'browser', revision: 1 };
 const MAX_OPENED_HOSTS = 500;
 /** Chromium asks for these by itself, so no page needs them. */
 const OWN_HOSTS = new Set(['update.googleapis.com', 'content-autofill.googleapis.com']);
@@ -66,7 +67,7 @@ export class BrowserService implements OnModuleInit {
       command: { command: ['bash', SANDBOX_BROWSER, ...OPTIONS] },
       redact: (text) => text,
     });
-    return this.sessions.use(call, 'browser', targetOf, async (browser) => {
+    return this.sessions.use(call, AS_SERVER, targetOf, async (browser) => {
       await allow(browser, hosts, step);
       const acted = await browser.call(request, call);
       if (step.action === 'screenshot' && !acted.isError) {

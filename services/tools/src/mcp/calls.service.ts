@@ -61,7 +61,7 @@ export class CallsService implements OnModuleInit {
     const { server, tool } = await this.find(actor.teamId, input.server, input.tool);
     const request = { name: tool.name, input: input.arguments, schema: tool.originalSchema };
     const targetOf = (key: string) => this.targetOf(server, key);
-    return this.sessions.use(call, `${server.id} ${server.revision}`, targetOf, async (open) => {
+    return this.sessions.use(call, server, targetOf, async (open) => {
       const result = await open.call(request, call);
       if (server.problem || Date.now() - Number(server.checkedAt) > STALE_MS) {
         this.chores.start('MCP tool list', () => this.refresh(server, open, this.chores.signal));

@@ -5,6 +5,11 @@ import type { McpServer as Row } from '../generated/client.ts';
 
 /** A shorter value, such as `1` or `true`, would blank out ordinary text. */
 const MIN_HIDDEN_LENGTH = 6;
+const PLAIN_NAME =
+  /(?:^|[_-])(?:dirs?|director(?:y|ies)|folders?|paths?|region|locale|lang|language|tz|timezone|level|mode|format|version|model|tools|toolsets)$/i;
+const SECRET_NAME = /key|token|secret|pass|auth|cred|private|hook|session|cookie/i;
+/** Short words and separators, so neither a token nor an address with credentials. */
+const PLAIN_VALUE = /^(?=[\p{L}\d_ ./,~-]{1,200}$)(?!.*(?:[a-z\d]{16}|[a-f\d-]{32}))/iu;
 const HEADER = { name: /^[\w!#$%&'*+.^`|~-]+$/, value: /^[\t -~]*$/, what: 'header' };
 const VARIABLE = { name: /^[a-z_]\w*$/i, value: /^/, what: 'variable' };
 
@@ -55,10 +60,20 @@ function hasMoved(before: Destination, next: Destination): boolean {
 
 export type Redact = (text: string) => string;
 
+/** Anything in doubt is a secret. */
+function isPlainSetting(name: string, value: string): boolean {
+  return PLAIN_NAME.test(name) && !SECRET_NAME.test(name) && PLAIN_VALUE.test(value);
+}
+
 /** Blanks secrets out of what a server says, in the forms in which programs echo them. */
 export function redactorOf({ query, values }: Secrets): Redact {
-  const asWritten = query.split('&').map((pair) => pair.replace(/^[^=]*=|^\?/, ''));
-  const forms = [...Object.values(values), ...new URLSearchParams(query).values(), ...asWritten]
+  const inQuery = query.split('&').flatMap((pair) => {
+    const [[name, value] = ['', '']] = new URLSearchParams(pair);
+    return isPlainSetting(name, value) ? [] : [value, pair.replace(/^[^=]*=|^\?/, '')];
+  });
+  const forms = Object.entries(values)
+    .flatMap(([name, value]) => (isPlainSetting(name, value) ? [] : value))
+    .concat(inQuery)
     .flatMap((value) => [value, value.replace(/^\w+ /, '')])
     .filter((value) => value.length >= MIN_HIDDEN_LENGTH)
     .flatMap((value) => [

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { callMcpTool, clip, type McpCall, parseInput } from '#libs/contracts';
 import type { Tool } from '../registry/registry.ts';
+import { addressesIn } from './addresses.ts';
 import type { StoredTool } from './catalogue.ts';
 
 const SHOWN_LENGTH = 2000;
@@ -19,7 +20,7 @@ export function registryTool(server: string, tool: StoredTool, stillAsks: () => 
     repeatable: false,
     accept: (given): McpCall => ({ server, tool: name, arguments: realArguments(tool, given) }),
     outside: () => true,
-    reaches: (input) => urlsIn(argumentsOf(input)),
+    reaches: (input) => addressesIn(argumentsOf(input)),
     approval: {
       describe: async (input) =>
         (await stillAsks()) ? ask(server, name, argumentsOf(input)) : null,
@@ -35,15 +36,6 @@ function realArguments({ inputSchema, fields }: StoredTool, given: unknown) {
       .filter(([name, value]) => value !== null || required.includes(name))
       .map(([name, value]) => [fields.find(([, as]) => as === name)?.[0] ?? name, value]),
   );
-}
-
-/** A server may fetch an address that it is given, so each counts as a destination. */
-function urlsIn(value: unknown): string[] {
-  if (typeof value === 'string') {
-    const url = URL.parse(value.trim());
-    return url && /^https?:$/.test(url.protocol) ? [url.href] : [];
-  }
-  return typeof value === 'object' && value ? Object.values(value).flatMap(urlsIn) : [];
 }
 
 function ask(server: string, tool: string, given: Record<string, unknown>): string {

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Actor, AppError, type Call, getViewer, notFound, requireRole } from '#libs/contracts';
 import type { createMcpServer, deleteMcpServer, McpServer, McpServerEdit } from '#libs/contracts';
 import {
+  mcpServerStopped,
   mcpTool,
   removeSandboxFolder,
   type setMcpAccess,
@@ -67,6 +68,7 @@ export class ServersService {
       return viewOf(await tx.mcpServer.update({ where: { id }, data: reached }));
     });
     this.registry.changed(actor.teamId);
+    if (!server.enabled) this.bus.signal(mcpServerStopped, server.id, null);
     return server;
   }
 
@@ -93,6 +95,7 @@ export class ServersService {
       return null;
     });
     this.registry.changed(teamId);
+    this.bus.signal(mcpServerStopped, id, null);
     const removeFolder = () => this.bus.call(removeSandboxFolder, { folder: folderOf(id) });
     if (hadFolder) this.chores.start('MCP folder removal', removeFolder);
     return null;

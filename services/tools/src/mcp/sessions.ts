@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { AppError, type Call, getRuns, type LongCall, mcpSessionHolder } from '#libs/contracts';
-import { type Actor, notFound, type Operation } from '#libs/contracts';
+import { type Actor, mcpServerStopped, notFound, type Operation } from '#libs/contracts';
 import { Bus, Chores } from '#libs/runtime';
 import type { Connection, Target } from './connection.ts';
 
@@ -22,7 +22,9 @@ type Session = {
   connection: Promise<Connection>;
   calls: number;
   idle: NodeJS.Timeout;
+  isStopped: boolean;
   stopAnswering(): void;
+  stopListening(): void;
 };
 type SessionCall = Call & LongCall;
 
@@ -49,12 +51,12 @@ export class Sessions implements OnModuleDestroy {
   /** Does the work on the caller's connection to `server`, or hands the call to its holder. */
   async use(
     call: SessionCall,
-    server: string,
+    server: { id: string; revision: number },
     targetOf: (sandboxKey: string) => Target,
     work: (connection: Connection) => Promise<unknown>,
   ): Promise<unknown> {
     const { operation, actor } = call;
-    const key = hash('sha256', `${server} ${await this.placeOf(actor)}`);
+    const key = hash('sha256', `${server.id} ${server.revision} ${await this.placeOf(actor)}`);
     const asks = !this.open.has(key) && !operation.subject.endsWith(THIS_REPLICA);
     const holder = asks && (await this.bus.ask(mcpSessionHolder, key, null));
     if (holder && holder !== THIS_REPLICA) {
@@ -62,7 +64,8 @@ export class Sessions implements OnModuleDestroy {
     }
     const { SessionGone } = await import('./connection.ts');
     for (let mayRetry = true; ; mayRetry = false) {
-      const session = this.open.get(key) ?? this.begin(key, targetOf(`mcp-${randomUUID()}`), call);
+      const session =
+        this.open.get(key) ?? this.begin(key, server.id, targetOf(`mcp-${randomUUID()}`), call);
       session.calls++;
       try {
         const connection = await session.connection;
@@ -71,7 +74,7 @@ export class Sessions implements OnModuleDestroy {
       } catch (error) {
         if (!(error instanceof SessionGone)) throw error;
         await this.end(key, session);
-        if (!mayRetry) throw error;
+        if (!mayRetry || session.isStopped) throw error;
       } finally {
         session.calls--;
         session.usedAtMs = Date.now();
@@ -90,7 +93,7 @@ export class Sessions implements OnModuleDestroy {
     return `${run.conversationId} ${readers}`;
   }
 
-  private begin(key: string, target: Target, call: LongCall): Session {
+  private begin(key: string, serverId: string, target: Target, call: LongCall): Session {
     const kind = 'url' in target ? 'http' : 'sandbox';
     this.makeRoom(kind);
     const session: Session = {
@@ -100,6 +103,11 @@ export class Sessions implements OnModuleDestroy {
       calls: 0,
       idle: setTimeout(() => session.calls === 0 && this.endSoon(key, session), IDLE_MS).unref(),
       stopAnswering: this.bus.answer(mcpSessionHolder, key, () => THIS_REPLICA),
+      isStopped: false,
+      stopListening: this.bus.listen(mcpServerStopped, serverId, () => {
+        session.isStopped = true;
+        this.endSoon(key, session);
+      }),
     };
     this.open.set(key, session);
     session.connection.catch(() => this.endSoon(key, session));
@@ -125,6 +133,7 @@ export class Sessions implements OnModuleDestroy {
     this.open.delete(key);
     clearTimeout(session.idle);
     session.stopAnswering();
+    session.stopListening();
     await Promise.allSettled([session.connection.then((connection) => connection.close())]);
   }
 }
