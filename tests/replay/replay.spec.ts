@@ -273,6 +273,12 @@ it('finds repeats, oversized results and schema errors, and nothing in a sound r
     { rule: 'SCHEMA_ERROR', round: 2, call: 0, tool: 'card_create', amount: 1 },
     { rule: 'REPEATED_CALL', round: 2, call: 1, tool: 'project_list', amount: 2 },
   ]);
+
+  probed = () => {
+    throw new AppError('INVALID', 'The script ended with code 4.\nname: not found');
+  };
+  fake.script(callTool('probe_read'), say('Done'));
+  expect(await findings(await chat.ask('Failing'))).toEqual([]);
 });
 
 /** Every row of the workspace and of conversations, without the columns that background work sets. */
@@ -425,6 +431,32 @@ describe('a replay', () => {
     await chat.ended(id);
     expect(await replay(owner, { runId: id, fromRound: 2 })).toMatchObject({ status: 'DONE' });
     expect(fake.requests[2].raw).toBe(fake.requests[1].raw);
+  });
+
+  it('starts once for an Idempotency-Key, and so does a rehearsal', async () => {
+    const { owner, fake, run } = await recordRun();
+    const { id: setId } = (await owner.query('mutation { createTestSet(name: "Once") { id } }'))
+      .createTestSet;
+    await owner.mutate('saveTestCase', { setId, runId: run.id }, '__typename');
+    fake.script(say('Replayed'), say('Rehearsed'));
+    for (const [field, source] of [
+      ['startReplay', `runId: "${run.id}"`],
+      ['startRehearsal', `setId: "${setId}"`],
+    ]) {
+      const start = (more = '') =>
+        owner.query(
+          `mutation { ${field}(input: { ${source} ${more} }) { id } }`,
+          {},
+          { 'idempotency-key': 'k' },
+        );
+      const [first, second] = await Promise.all([start(), start()]);
+      expect([second, await start()]).toEqual([first, first]);
+      await expectRefusal(start('instructions: "Other"'), 'CONFLICT');
+    }
+    const statuses = 'SELECT status FROM agent_loop.replays WHERE run_id = $1';
+    await eventually(async () =>
+      expect(await stack.sql(statuses, [run.id])).toEqual([{ status: 'DONE' }, { status: 'DONE' }]),
+    );
   });
 
   it('counts against budgets', async () => {

@@ -7,7 +7,11 @@ const OVERSIZED_LENGTH = 12_000;
 const ALWAYS_SLOW_MS = 5000;
 /** From here on, a call is slow if it took longer than the rest of the run's work together. */
 const MAYBE_SLOW_MS = 1000;
-const SCHEMA_ERROR = /^(INVALID: |NOT_FOUND: There is no tool named )/;
+const MALFORMED_CALL = /^(INVALID: The arguments are not valid JSON|NOT_FOUND: There is no tool )/;
+/** A tool that fails is INVALID too, but only a refusal of its input starts with the field. */
+const REFUSED_FIELD = /^INVALID: (?!\w*Error: )([\w.[\]"-]+: |input(\/\S+)? must )/;
+/** A server's failure can start with anything, so only the words of MCP's own libraries count. */
+const REFUSED_BY_SERVER = /^INVALID: .{0,60}(Input validation error|Invalid arguments)/;
 
 /** What the rules find in a run, in the order that it happened. */
 export function findingsOf(rounds: LoggedRound[], setupOf: SetupOf): Finding[] {
@@ -58,6 +62,11 @@ function headOf(call: LoggedCall): string | undefined {
   return cutFrom(call) ? text?.slice(0, text.lastIndexOf('\n')) : text;
 }
 
+function isSchemaError(tool: string, text: string): boolean {
+  const refusal = tool.startsWith('mcp_') ? REFUSED_BY_SERVER : REFUSED_FIELD;
+  return MALFORMED_CALL.test(text) || refusal.test(text);
+}
+
 function faultsOf(call: LoggedCall, slowMs: number): Finding[] {
   if (!call.result) return [];
   const { outcome, text, durationMs = 0 } = call.result;
@@ -65,7 +74,7 @@ function faultsOf(call: LoggedCall, slowMs: number): Finding[] {
   const isOversized =
     wholeLength || (call.tool !== 'result_read' && text.length >= OVERSIZED_LENGTH);
   return [
-    outcome === 'ERROR' && SCHEMA_ERROR.test(text) ? at(call, 'SCHEMA_ERROR', 1) : [],
+    outcome === 'ERROR' && isSchemaError(call.tool, text) ? at(call, 'SCHEMA_ERROR', 1) : [],
     isOversized ? at(call, 'OVERSIZED_RESULT', wholeLength ?? text.length) : [],
     durationMs >= slowMs ? at(call, 'SLOW_TOOL', durationMs) : [],
   ].flat();

@@ -8,10 +8,15 @@ import {
   type Replay,
   type startRehearsal,
 } from '#libs/contracts';
-import { newId } from '#libs/storage';
 import { Db } from '../db.ts';
 import { ReplayWorker } from '../replay/replay-worker.ts';
-import { MAX_LISTED, ReplaysService } from '../replay/replays.service.ts';
+import {
+  isPlannedAs,
+  MAX_LISTED,
+  NEWEST_FIRST,
+  ReplaysService,
+} from '../replay/replays.service.ts';
+import { startOnce } from '../replay/start-once.ts';
 import { ownedBy, TestSetsService } from './test-sets.service.ts';
 
 /** A rehearsal is a replay of each of a test set's runs, from its first Round. */
@@ -24,7 +29,23 @@ export class RehearsalsService {
     private readonly worker: ReplayWorker,
   ) {}
 
-  async start({ actor, input }: Call<typeof startRehearsal>): Promise<Rehearsal> {
+  async start(call: Call<typeof startRehearsal>): Promise<Rehearsal> {
+    const { actor, input } = call;
+    const started = await startOnce(call, {
+      create: (id) => this.create(id, call),
+      isSame: async (id) => {
+        const include = { replays: { take: 1 } };
+        const row = await this.db.rehearsal.findUnique({ where: { id }, include });
+        return (
+          row && row.setId === input.setId && row.replays.every((each) => isPlannedAs(each, input))
+        );
+      },
+    });
+    this.worker.wake();
+    return this.get(actor, started);
+  }
+
+  private async create(id: string, { actor, input }: Call<typeof startRehearsal>): Promise<void> {
     const { setId, instructions } = input;
     await this.sets.get(actor, setId);
     const cases = await this.sets.readableCases(actor, setId);
@@ -39,11 +60,9 @@ export class RehearsalsService {
         expectations: row.expectations,
       });
     }
-    const { id } = await this.db.rehearsal.create({
-      data: { id: newId(), setId, model, instructions, replays: { createMany: { data } } },
+    await this.db.rehearsal.create({
+      data: { id, setId, model, instructions, replays: { createMany: { data } } },
     });
-    this.worker.wake();
-    return this.get(actor, id);
   }
 
   async get(actor: Actor, id: string): Promise<Rehearsal> {
@@ -76,7 +95,7 @@ export class RehearsalsService {
     const rows = await this.db.rehearsal.findMany({
       where: { ...where, set: ownedBy(actor) },
       include: { replays: { select: { endedAt: true, passed: true, costUsd: true } } },
-      orderBy: { id: 'desc' },
+      orderBy: NEWEST_FIRST,
       take: MAX_LISTED,
     });
     return rows.map(({ replays, createdAt, ...row }) => {

@@ -15,7 +15,7 @@ const CLAIM = `
   WHERE id = (
     SELECT id FROM agent_loop.replays
     WHERE ended_at IS NULL AND (status = 'QUEUED' OR due_at < now())
-    ORDER BY rehearsal_id IS NOT NULL, id LIMIT 1 FOR UPDATE SKIP LOCKED)
+    ORDER BY rehearsal_id IS NOT NULL, created_at, id LIMIT 1 FOR UPDATE SKIP LOCKED)
   RETURNING id, fence`;
 
 const LEASE = `

@@ -19,10 +19,15 @@ import type { Step } from '../log/steps.ts';
 import { ReplayBuilder, roundOf } from './replay-builder.ts';
 import { ReplayStore } from './replay-store.ts';
 import { ReplayWorker } from './replay-worker.ts';
+import { startOnce } from './start-once.ts';
 
 const MAX_ACTIVE_PER_PERSON = 500;
 const COUNTED_LIMITS = new Set(['ROUND_LIMIT', 'REPEAT_LIMIT', 'BUDGET']);
 export const MAX_LISTED = 50;
+/** An id that comes from an idempotency key says nothing of time. */
+export const NEWEST_FIRST = [{ createdAt: 'desc' as const }, { id: 'desc' as const }];
+
+type Wanted = Omit<Input<typeof startReplay>, 'runId'>;
 
 @Injectable()
 export class ReplaysService {
@@ -34,14 +39,22 @@ export class ReplaysService {
     private readonly worker: ReplayWorker,
   ) {}
 
-  async start({ actor, input }: Call<typeof startReplay>): Promise<Replay> {
+  async start(call: Call<typeof startReplay>): Promise<Replay> {
+    const { actor, input } = call;
     const run = await this.journals.run(actor, input.runId);
-    const model = await this.admit(actor, 1, input.modelId);
-    const row = await this.db.replay.create({
-      data: { ...(await this.plan(actor, run, input)), model },
+    const started = await startOnce(call, {
+      create: async (id) => {
+        const model = await this.admit(actor, 1, input.modelId);
+        const data = { ...(await this.plan(actor, run, input)), id, model };
+        await this.db.replay.create({ data });
+      },
+      isSame: async (id) => {
+        const row = await this.db.replay.findUnique({ where: { id } });
+        return row && row.runId === run.id && isPlannedAs(row, input);
+      },
     });
     this.worker.wake();
-    return toReplay(row, run);
+    return this.get(actor, started);
   }
 
   /** Refuses replays that the actor may not start, and gives the name of the model that they chose. */
@@ -60,7 +73,7 @@ export class ReplaysService {
   }
 
   /** The row for a replay of a run that the actor may read. */
-  async plan(actor: Actor, run: Run, wanted: Omit<Input<typeof startReplay>, 'runId'>) {
+  async plan(actor: Actor, run: Run, wanted: Wanted) {
     const { modelId, instructions = null, message } = wanted;
     const source = await this.journals.ofRun(run);
     const round = roundOf(source, wanted.fromRound ?? 1);
@@ -91,7 +104,7 @@ export class ReplaysService {
   list(actor: Actor, runId: string): Promise<Replay[]> {
     return this.shown(actor, {
       where: { runId, rehearsalId: null },
-      orderBy: { id: 'desc' },
+      orderBy: NEWEST_FIRST,
       take: MAX_LISTED,
     });
   }
@@ -121,6 +134,14 @@ export class ReplaysService {
     await this.store.cancel(where);
     await this.worker.renewLeases();
   }
+}
+
+export function isPlannedAs(row: ReplayRow, wanted: Wanted): boolean {
+  const fields = ['modelId', 'instructions', 'message'] as const;
+  return (
+    row.fromRound === (wanted.fromRound ?? 1) &&
+    fields.every((field) => row[field] === (wanted[field] ?? null))
+  );
 }
 
 /**
