@@ -432,6 +432,16 @@ time.sleep(20)`;
       expect(refused).toHaveLength(1);
     });
 
+    it("keeps a command's hosts while it runs, whatever a later one is given", async () => {
+      const get = `${curl} --noproxy '' -f http://${site.host}`;
+      const command = ['bash', '-c', `read; ${get}`];
+      const first = await box.start({ command, hosts: [site.host], interactive: true });
+      await sh(box, 'true', { hosts: [] });
+      await first.write('\n');
+      expect((await Array.fromAsync(first.events())).at(-1)).toMatchObject({ exitCode: 0 });
+      expect((await sh(box, get)).refused).toHaveLength(1);
+    });
+
     it('cuts a connection when its host is taken away', async () => {
       const command = ['bash', '-c', `${curl} -N http://${site.host}/endless`];
       const events = (await box.start({ command, hosts: [site.host] })).events();

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
@@ -119,6 +120,21 @@ it('makes room by ending an idle sandbox, and never a busy one', async () => {
   expect(await Array.fromAsync(busy.events())).toMatchObject([{ reason: 'stopped' }]);
 
   expect((await sh(first, 'ls kept /tmp/scratch')).stdout).toBe('kept\n');
+});
+
+it("keeps one person's terminals to their share of the sandboxes", async () => {
+  await start({ ROOKERY_SANDBOX_MAX: '8' });
+  const terminalOf = randomUUID();
+  const [first, second] = [1, 2].map(() => newSandbox(stack.bus, { terminalOf }));
+  const busy = await first.start({ command: ['cat'], interactive: true });
+
+  await expectRejection(sh(second, 'true'), 'RATE_LIMITED', 'Close one');
+  for (const box of [first, newSandbox(stack.bus, { terminalOf: randomUUID() })]) {
+    expect((await sh(box, 'true')).exitCode).toBe(0);
+  }
+  await busy.stop();
+  await Array.fromAsync(busy.events());
+  expect((await sh(second, 'true')).exitCode).toBe(0);
 });
 
 it('refuses a folder, an argument or a host that is malformed', async () => {

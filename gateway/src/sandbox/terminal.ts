@@ -27,7 +27,8 @@ export async function openTerminal(
 ) {
   const find = () => ctx.bus.call(getTerminalSandbox, { conversationId }, { actor: ctx.actor });
   const opened = await find();
-  const sandbox = new Sandbox(ctx.bus, { key: opened.key, folder: opened.folder });
+  const { key, folder } = opened;
+  const sandbox = new Sandbox(ctx.bus, { key, folder, terminalOf: ctx.actor.userId });
   const shell = await sandbox.start({
     command: ['bash', '-i'],
     env: { TERM: 'xterm-256color', PS1: String.raw`\w \$ `, PROMPT_COMMAND: '' },
@@ -39,7 +40,7 @@ export async function openTerminal(
   let { hosts } = opened;
   const recheck = async () => {
     const now: Output<typeof getTerminalSandbox> = await find();
-    if (now.folder !== opened.folder) return shell.stop();
+    if (now.folder !== folder) return shell.stop();
     if (now.hosts.join() !== hosts.join()) await sandbox.setHosts((hosts = now.hosts));
     return undefined;
   };

@@ -15,7 +15,7 @@ export const sandboxCommand = z.object({
   cwd: sandboxText(4096).default('.'),
   /** Added to the sandbox's own few variables. Other processes in the sandbox can read them. */
   env: z.record(z.string().regex(/^[a-z_]\w*$/i), sandboxText(100_000)).default({}),
-  /** Replaces the hosts that the whole sandbox may reach. A new sandbox has none. */
+  /** The whole sandbox may reach these, and those of its other running commands. At first, none. */
   hosts: sandboxHosts.optional(),
   /** Keeps standard input open for `writeSandboxProcess`. Otherwise it is empty. */
   interactive: z.boolean().default(false),

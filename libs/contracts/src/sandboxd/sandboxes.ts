@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nothing } from '../fields.ts';
+import { id, nothing } from '../fields.ts';
 import { anonymousOperation } from '../operation.ts';
 
 /** Where the working folder is inside every sandbox. Relative paths start here. */
@@ -25,6 +25,8 @@ export const sandboxRef = z.object({
   folder: name.nullable(),
   /** It also has a browser, and `SANDBOX_BROWSER`. */
   browser: z.boolean().optional(),
+  /** The person whose terminals keep it busy. Each has a share of the sandboxes. */
+  terminalOf: id.optional(),
 });
 export type SandboxRef = z.infer<typeof sandboxRef>;
 

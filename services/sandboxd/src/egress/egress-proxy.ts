@@ -16,7 +16,9 @@ export class EgressProxy {
   readonly #outbound: Outbound;
   readonly #server = createServer({ requestTimeout: 0 });
   readonly #upstreams = new Map<Duplex, Destination>();
-  #hosts = new HostList([]);
+  /** Those of commands that still run. */
+  readonly #held = new Set<HostList>();
+  #latest = new HostList([]);
 
   constructor(outbound: Outbound) {
     this.#outbound = outbound;
@@ -34,15 +36,26 @@ export class EgressProxy {
     });
   }
 
-  get hosts(): HostList {
-    return this.#hosts;
+  names(host: string): boolean {
+    return [this.#latest, ...this.#held].some((hosts) => hosts.names(host));
   }
 
+  /** Replaces every host, also those that running commands were given. */
   allow(hosts: HostList): void {
-    this.#hosts = hosts;
-    for (const [upstream, { host, port }] of this.#upstreams) {
-      if (!hosts.allows(host, port)) upstream.destroy();
-    }
+    this.#held.clear();
+    this.#latest = hosts;
+    this.#cutOthers();
+  }
+
+  /** Replaces the hosts of commands that have ended. No later command takes these until released. */
+  hold(hosts: HostList): () => void {
+    this.#held.add(hosts);
+    this.#latest = hosts;
+    this.#cutOthers();
+    return () => {
+      this.#held.delete(hosts);
+      this.#cutOthers();
+    };
   }
 
   serve(client: Duplex): void {
@@ -51,6 +64,16 @@ export class EgressProxy {
 
   close(): void {
     this.allow(new HostList([]));
+  }
+
+  #allows({ host, port }: Destination): boolean {
+    return [this.#latest, ...this.#held].some((hosts) => hosts.allows(host, port));
+  }
+
+  #cutOthers(): void {
+    for (const [upstream, destination] of this.#upstreams) {
+      if (!this.#allows(destination)) upstream.destroy();
+    }
   }
 
   async #tunnel(asked: IncomingMessage, client: Duplex, head: Buffer): Promise<void> {
@@ -91,12 +114,12 @@ export class EgressProxy {
     const { host, port } = destination;
     const refusal = new BlockedError(`${host} is not among the hosts that this sandbox may reach.`);
     // Before any lookup, since a name alone can carry data out.
-    if (!this.#hosts.allows(host, port)) {
+    if (!this.#allows(destination)) {
       for (const listener of this.refusalListeners) listener(destination);
       throw refusal;
     }
     const upstream = await this.#outbound.connect({ host, port, trusted: false });
-    if (!this.#hosts.allows(host, port)) {
+    if (!this.#allows(destination)) {
       upstream.destroy();
       throw refusal;
     }

@@ -15,8 +15,7 @@ export class ProcessesService {
 
   start(request: Call<typeof startSandboxProcess>['input']): string {
     const hosts = request.hosts && new HostList(request.hosts);
-    const lease = this.pool.lease(request.sandbox);
-    if (hosts) lease.proxy.allow(hosts);
+    const lease = this.pool.lease(request.sandbox, hosts);
     const id = randomUUID();
     const process = new Process(lease, request);
     const unread = setTimeout(() => {

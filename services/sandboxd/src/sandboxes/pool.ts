@@ -10,6 +10,8 @@ import type { Settings } from '../settings.ts';
 import { Sandbox } from './sandbox.ts';
 
 const MAX_USERS = 64;
+/** Of all sandboxes, for one person's terminals. */
+const TERMINAL_SHARE = 1 / 8;
 
 type Slot = {
   ref: SandboxRef;
@@ -45,7 +47,8 @@ export class Pool {
     resources.add({ close: () => this.#closeWhere(() => true) });
   }
 
-  lease(ref: SandboxRef): Lease {
+  lease(ref: SandboxRef, hosts?: HostList): Lease {
+    this.#requireShare(ref);
     const slot = this.#slots.get(nameOf(ref)) ?? this.#newSlot(ref);
     if (slot.users >= MAX_USERS) {
       const message = `A sandbox runs at most ${MAX_USERS} commands at once. Wait for one to end.`;
@@ -55,11 +58,13 @@ export class Pool {
     this.#slots.set(nameOf(ref), slot);
     slot.users++;
     clearTimeout(slot.idleTimer);
+    const releaseHosts = hosts && slot.proxy.hold(hosts);
     return {
       proxy: slot.proxy,
       limits: slot.limits,
       sandbox: (onProgress = () => {}) => this.#sandboxOf(slot, onProgress),
       [Symbol.dispose]: () => {
+        releaseHosts?.();
         if (--slot.users > 0 || !this.#holds(slot)) return;
         const idleMs = this.settings.ROOKERY_SANDBOX_IDLE_SECONDS * 1000;
         slot.idleTimer = setTimeout(() => this.#retire(slot), idleMs);
@@ -80,6 +85,18 @@ export class Pool {
     const driver = await this.drivers.find();
     await this.#closeWhere((ref) => ref.folder === folder);
     await driver.removeFolder(folder);
+  }
+
+  #requireShare(ref: SandboxRef): void {
+    if (!ref.terminalOf) return;
+    const max = Math.ceil(this.settings.ROOKERY_SANDBOX_MAX * TERMINAL_SHARE);
+    const others = [...this.#slots].filter(
+      ([name, slot]) =>
+        slot.ref.terminalOf === ref.terminalOf && slot.users > 0 && name !== nameOf(ref),
+    );
+    if (others.length < max) return;
+    const message = `You have terminals open in too many places (the limit is ${max}). Close one first.`;
+    throw new AppError('RATE_LIMITED', message);
   }
 
   #newSlot(ref: SandboxRef): Slot {

@@ -55,7 +55,7 @@ export class Sandbox {
   run(request: CommandRequest): Command {
     const { limits, proxy } = this.#parts;
     const env = {
-      ...commandEnvironment(limits, (host) => proxy.hosts.names(host)),
+      ...commandEnvironment(limits, (host) => proxy.names(host)),
       ...(request.terminal && { TERM: 'xterm-256color' }),
       ...request.env,
     };
