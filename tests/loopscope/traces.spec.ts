@@ -382,6 +382,18 @@ describe('the collector', () => {
     expect(named(found, 'child')[0].attributes.prompt).toMatch(/^字{8192}… \[cut\]$/);
   });
 
+  it('stores a request of many traces in steps, each trace once', async () => {
+    const owner = await stack.newTeam();
+    const sender = await newSender(owner);
+    const spans = Array.from({ length: 1001 }, () => otlpSpan({ traceId: hexId(16) }));
+    expect((await sender.send(spans)).status).toBe(200);
+    const steps = await stack.sql(
+      'SELECT count(*)::int FROM loopscope.summaries WHERE team_id = $1 GROUP BY read_ms ORDER BY read_ms',
+      [owner.teamId],
+    );
+    expect(steps.map(({ count }) => count)).toEqual([500, 500, 1]);
+  });
+
   it('refuses what is not OTLP, too large, or not authenticated', async () => {
     const owner = await stack.newTeam();
     const sender = await newSender(owner);

@@ -17,6 +17,9 @@ type Request = Input<typeof collectSpans>;
 
 const tooLarge = z.object({ code: z.literal('ERR_BUFFER_TOO_LARGE') });
 
+/** Each trace is packed and unpacked by itself, and the process answers nobody meanwhile. */
+const TRACES_AT_ONCE = 500;
+
 const REJECTED =
   'A span needs a 16-byte trace id, an 8-byte span id and a start time. In JSON, ids are hex.';
 
@@ -34,16 +37,8 @@ export class Collector {
     const owner = await this.tokens.find(request.secret);
     if (!owner) throw new AppError('UNAUTHENTICATED', 'This collector token was revoked.');
     const { spans: sent, rejected } = await read(request);
-    const traces = [...Map.groupBy(sent, ({ traceId }) => traceId)].map(([id, own]) =>
-      adopt(owner, id, own),
-    );
-    const spans = traces.flatMap((trace) => trace.spans);
-    await this.store.store(spans);
-    await this.summariser.outside(
-      owner,
-      traces.map(({ traceId }) => traceId),
-    );
-    await this.exporter.queue(spans);
+    const traces = [...Map.groupBy(sent, ({ traceId }) => traceId)];
+    while (traces.length > 0) await this.keep(owner, traces.splice(0, TRACES_AT_ONCE));
     const answer =
       rejected > 0
         ? { partialSuccess: { rejectedSpans: String(rejected), errorMessage: REJECTED } }
@@ -54,6 +49,17 @@ export class Collector {
         : await encode('Response', answer);
     return Buffer.from(bytes).toString('base64');
   }
+
+  private async keep(owner: Owner, sent: [id: string, spans: ServiceSpan[]][]): Promise<void> {
+    const traces = sent.map(([id, own]) => adopt(owner, id, own));
+    const spans = traces.flatMap((trace) => trace.spans);
+    await this.store.store(spans);
+    await this.summariser.outside(
+      owner,
+      traces.map(({ traceId }) => traceId),
+    );
+    await this.exporter.queue(spans);
+  }
 }
 
 async function read({ body, gzip, format }: Request) {
@@ -61,8 +67,8 @@ async function read({ body, gzip, format }: Request) {
   const bytes = gzip ? await unzip(sent) : sent;
   try {
     return format === 'json'
-      ? readSpans(limitValues(JSON.parse(new TextDecoder().decode(bytes))), 'hex')
-      : readSpans(await decode('Request', bytes), 'base64');
+      ? await readSpans(limitValues(JSON.parse(new TextDecoder().decode(bytes))), 'hex')
+      : await readSpans(await decode('Request', bytes), 'base64');
   } catch (cause) {
     if (cause instanceof AppError) throw cause;
     throw new AppError('INVALID', `This is not an OTLP trace request in ${format}.`, { cause });

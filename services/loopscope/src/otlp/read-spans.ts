@@ -1,9 +1,11 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { z } from 'zod';
 import { AppError, clip, endedSpan } from '#libs/contracts';
 import { label } from '../spans/attributes.ts';
 import type { ServiceSpan } from '../spans/packing.ts';
 
 const MAX_SPANS = 50_000;
+const SPANS_AT_ONCE = 1000;
 const MAX_ATTRIBUTES = 128;
 const MAX_VALUE_LENGTH = 8192;
 /** For all of a span's attributes together. */
@@ -52,10 +54,10 @@ const request = z.object({
 export type IdEncoding = 'hex' | 'base64';
 
 /** Reads OTLP traces. A malformed span is counted and left out, and an oversized one is cut down. */
-export function readSpans(
+export async function readSpans(
   json: unknown,
   ids: IdEncoding,
-): { spans: ServiceSpan[]; rejected: number } {
+): Promise<{ spans: ServiceSpan[]; rejected: number }> {
   const sent = (request.parse(json).resourceSpans ?? []).flatMap(({ resource, scopeSpans }) => {
     const name = toAttributes(resource?.attributes ?? [])['service.name'];
     const service = typeof name === 'string' && name ? label(name) : 'unknown_service';
@@ -66,7 +68,12 @@ export function readSpans(
   if (sent.length > MAX_SPANS) {
     throw new AppError('TOO_LARGE', `At most ${MAX_SPANS} spans can be read at once.`);
   }
-  const spans = sent.flatMap(({ service, span }) => toSpan(span, service, ids) ?? []);
+  const spans: ServiceSpan[] = [];
+  for (const [at, { service, span }] of sent.entries()) {
+    const read = toSpan(span, service, ids);
+    if (read) spans.push(read);
+    if ((at + 1) % SPANS_AT_ONCE === 0) await breathe();
+  }
   return { spans, rejected: sent.length - spans.length };
 }
 

@@ -34,7 +34,7 @@ export class Tempo {
 
   async trace(traceId: string): Promise<StoredSpan[]> {
     const { trace } = await this.get(`/api/v2/traces/${traceId}`, traceReply, TRACE_TIMEOUT_MS);
-    return inOrder(readSpans(trace, 'base64').spans);
+    return inOrder((await readSpans(trace, 'base64')).spans);
   }
 
   /** Gives trace ids. The team is named so that others' traces take no places, but a query can undo that. */

@@ -81,3 +81,20 @@ it('ends the open span of a gateway that died no later than its run', () => {
   const request = { runId: null, open: true, startMs: 0, durationMs: 0, attributes: {} };
   expect(withOpenEnds(run, [request], 1e9)).toMatchObject([{ durationMs: 900 }]);
 });
+
+it("ends a started run's open span when that run ended", () => {
+  const [createdAt, endedAt, stoppedAt] = [0, 900, 2000].map((ms) => new Date(ms).toISOString());
+  const run = { id: 'a', status: 'DONE', createdAt, endedAt, waitingSince: null };
+  const started = [
+    { id: 'stopped', endedAt: stoppedAt },
+    { id: 'running', endedAt: null },
+  ];
+  const spans = ['stopped', 'running', 'erased'].map((runId) => ({
+    runId,
+    open: true,
+    startMs: 0,
+    attributes: {},
+  }));
+  const closed = withOpenEnds(run, spans, 1e9, started);
+  expect(closed.map((span) => span.durationMs)).toEqual([2000, 1e9, 900]);
+});

@@ -50,18 +50,24 @@ function withOwners(spans: StoredSpan[]): OwnedSpan[] {
 }
 
 /**
- * An open span lasts until now, unless its worker died: then it ends where the takeover begins. A
- * wait that no worker has ended yet is added.
+ * An open span lasts until now or its own run's end, unless another worker took over: then it ends
+ * where the takeover begins. A wait that no worker has ended yet is added.
  */
-export function withOpenEnds(run: RunDigest, spans: OwnedSpan[], nowMs: number): OwnedSpan[] {
-  const endMs = run.endedAt === null ? nowMs : Date.parse(run.endedAt);
+export function withOpenEnds(
+  run: RunDigest,
+  spans: OwnedSpan[],
+  nowMs: number,
+  started: RunDigest[] = [],
+): OwnedSpan[] {
+  const lastMs = ({ endedAt }: RunDigest) => (endedAt === null ? nowMs : Date.parse(endedAt));
+  const endMs = lastMs(run);
   const takeovers = spans.filter((span) => span.attributes[spanKeys.wait] === 'takeover');
   const closed = spans.map((span) => {
     if (!span.open) return span;
     const takeover = takeovers.find(
       (each) => each.runId === span.runId && endOf(each) > span.startMs + 1,
     );
-    const untilMs = takeover?.startMs ?? ((span.runId ?? run.id) === run.id ? endMs : nowMs);
+    const untilMs = takeover?.startMs ?? lastMs(started.find(({ id }) => id === span.runId) ?? run);
     return { ...span, durationMs: Math.max(untilMs - span.startMs, 0) };
   });
   return [...closed, ...lastWait(run, spans, endMs)];

@@ -57,7 +57,8 @@ export class TraceReader {
     const timingsOnly = own.length === 0;
     if (run?.teamId !== actor.teamId || (timingsOnly && !isAdmin)) throw notFound('run');
     const { spans: whole, cut, source } = await this.load(run.traceId, run.createdAt);
-    const spans = withOpenEnds(run, partOf(id, whole), Date.now());
+    const part = partOf(id, whole);
+    const spans = withOpenEnds(run, part, Date.now(), await this.openRuns(id, part));
     const started = new Set(spans.flatMap(({ runId }) => (runId === id ? [] : (runId ?? []))));
     const readable = new Set([...own, ...(await this.readable(actor, [...started]))]);
     const shown = spans.flatMap((span) => {
@@ -96,11 +97,23 @@ export class TraceReader {
     };
   }
 
+  /** The other runs that have a span open. */
+  private async openRuns(ownId: string, spans: OwnedSpan[]) {
+    const ids = askable(
+      spans.flatMap(({ open, runId }) => (open && runId !== ownId ? (runId ?? []) : [])),
+    );
+    return ids.length > 0 ? this.bus.call(getRunDigests, { ids }) : [];
+  }
+
   private async readable(actor: Actor, runIds: string[]): Promise<string[]> {
-    const ids = runIds.filter((id) => idField.safeParse(id).success).slice(0, MAX_RUNS);
+    const ids = askable(runIds);
     const runs = ids.length > 0 ? await this.bus.call(getRuns, { ids }, { actor }) : [];
     return runs.filter((run) => run.stepsVisible).map((run) => run.id);
   }
+}
+
+function askable(runIds: string[]): string[] {
+  return [...new Set(runIds)].filter((id) => idField.safeParse(id).success).slice(0, MAX_RUNS);
 }
 
 function firstOf(all: (OwnedSpan & { kind?: Span['kind'] })[], cut: boolean) {
