@@ -177,6 +177,14 @@ it('skips a passage that the model refuses, and pauses when the budget is used u
     expect(spending[0].user).toBeNull();
     expect(spending[0].costUsd).toBeGreaterThan(1);
   });
+  await eventually(async () => expect(await find(owner, 'automobile')).toEqual([]));
+  const asked = [];
+  fake.embeddings.before = ({ input }) => asked.push(...input);
+  expect([await best(owner, 'poison'), asked]).toEqual(['Poison', []]);
+  await owner.mutate('setBudget', { scope: 'TEAM', period: 'MONTH', maxCostUsd: 10_000 });
+  expect(await best(owner, 'automobile')).toMatch(/One|Two/);
+
+  await owner.mutate('setBudget', { scope: 'TEAM', period: 'MONTH', maxCostUsd: 1 });
   await addNote(owner, 'Three', 'van');
   await eventually(async () => expect((await status(owner)).embeddingProblem).toMatch(/budget/));
   expect(await best(owner, 'van')).toBe('Three');

@@ -15,7 +15,10 @@ const RANK_OFFSET = 10;
 
 export type Sought = { teamId: string; space: string; query: string; filter: Filter };
 
-/** Finds passages among those embedded so far, the nearest first. None if the model fails. */
+/**
+ * Finds passages among those embedded so far, the nearest first. None if the model fails or the
+ * budget is spent.
+ */
 @Injectable()
 export class Meaning {
   private readonly unrelatedByTeam = new Map<string, { space: string; vectors: number[][] }>();
@@ -56,6 +59,7 @@ export class Meaning {
     find: (model: TeamModel) => Promise<Ranked[]>,
   ): Promise<Ranked[]> {
     try {
+      if (await this.models.isSpent(teamId)) return [];
       const model = await this.models.open(teamId);
       if (model?.space === space) return await find(model);
       await this.embedder.review(teamId);
