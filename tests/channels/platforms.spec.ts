@@ -15,24 +15,20 @@ const scenarios = [];
 // one. With `it.concurrent`, jest refuses the services' lazy imports as soon as any test has ended.
 beforeAll(async () => {
   stack = await startChannelStack();
-  await pLimit(AT_ONCE).map(scenarios, async (scenario) => {
-    [scenario.outcome] = await Promise.allSettled([scenario.run()]);
-  });
+  await pLimit(AT_ONCE).map(scenarios, (start) => Promise.allSettled([start()]));
 }, 300_000);
 afterAll(() => stack.stop());
 
 function onEach(title, check, open = TestChannel.linked) {
   for (const kind of KINDS) {
-    const scenario = {
-      outcome: undefined,
-      async run() {
-        const channel = await open(stack, kind);
-        await check(channel).finally(() => channel[Symbol.asyncDispose]());
-      },
+    let outcome;
+    const run = async () => {
+      const channel = await open(stack, kind);
+      await check(channel).finally(() => channel[Symbol.asyncDispose]());
     };
-    scenarios.push(scenario);
-    it(`${kind}: ${title}`, () => {
-      if (scenario.outcome.status === 'rejected') throw scenario.outcome.reason;
+    scenarios.push(() => (outcome = run()));
+    it(`${kind}: ${title}`, async () => {
+      expect(await outcome.then(() => 'passed')).toBe('passed');
     });
   }
 }
