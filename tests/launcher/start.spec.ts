@@ -73,9 +73,7 @@ it(
     };
     const rookery = await Command.start([...START, '--split'], { ...servers, ...WITH_OWNER });
     const before = rookery.pids();
-    expect(Object.keys(before).toSorted()).toEqual(
-      ['gateway', 'sandboxd', ...serviceNames].toSorted(),
-    );
+    expect(new Set(Object.keys(before))).toEqual(new Set(['gateway', 'sandboxd', ...serviceNames]));
     expect(existsSync(join(rookery.env.ROOKERY_DATA, 'postgres'))).toBe(false);
 
     process.kill(before.workspace, 'SIGKILL');

@@ -16,7 +16,8 @@ beforeAll(async () => {
 afterAll(() => stack.stop());
 
 async function historyOf(person, id) {
-  const query = 'query ($id: ID!) { activity(id: $id) { nodes { change { summary } values { before after } } } }';
+  const query =
+    'query ($id: ID!) { activity(id: $id) { nodes { change { summary } values { before after } } } }';
   return JSON.stringify(await person.query(query, { id }));
 }
 
@@ -30,7 +31,11 @@ it('keeps what a card said in a private project to its members', async () => {
   const project = await newProject(owner, { visibility: 'PRIVATE' });
   const [{ id }] = await addCards(owner, project.id, ['Secret']);
   await owner.mutate('updateCard', { id, title: 'Clean' });
-  await owner.mutate('updateProject', { id: project.id, memberIds: [owner.id, member.id], visibility: 'TEAM' });
+  await owner.mutate('updateProject', {
+    id: project.id,
+    memberIds: [owner.id, member.id],
+    visibility: 'TEAM',
+  });
   await owner.mutate('updateCard', { id, title: 'Later' });
   await expectPastHidden(id, [owner, member]);
 });
@@ -44,7 +49,11 @@ it('keeps what an event said from those who were invited later', async () => {
 });
 
 it('keeps a note that is cleaned and shared in one edit', async () => {
-  const { id } = await owner.mutate('createNote', { title: 'Secret', markdown: '', visibility: 'PRIVATE' });
+  const { id } = await owner.mutate('createNote', {
+    title: 'Secret',
+    markdown: '',
+    visibility: 'PRIVATE',
+  });
   await owner.mutate('updateNote', { id, title: 'Clean', visibility: 'TEAM' });
   await owner.mutate('updateNote', { id, title: 'Later' });
   await expectPastHidden(id, [owner]);

@@ -75,21 +75,13 @@ export class TraceLists {
     private readonly tempo: Tempo,
   ) {}
 
-  async traces(call: ListCall) {
-    const { rows, totalCount } = await this.page<Trace>(call, PAGE, '*');
-    return { ...toPage(rows, call.input.first, (row) => [row.startedAt, row.id]), totalCount };
+  traces(call: ListCall) {
+    return this.page(call, PAGE, '*', (row: Trace) => [row.startedAt, row.id]);
   }
 
-  async groups(call: ListCall) {
-    const { rows, totalCount } = await this.page<TraceGroup>(
-      call,
-      GROUP_PAGE,
-      'DISTINCT conversation_id',
-    );
-    return {
-      ...toPage(rows, call.input.first, (row) => [row.latest.startedAt, row.id]),
-      totalCount,
-    };
+  groups(call: ListCall) {
+    const keyOf = (row: TraceGroup) => [row.latest.startedAt, row.id];
+    return this.page(call, GROUP_PAGE, 'DISTINCT conversation_id', keyOf);
   }
 
   async choices(actor: Actor): Promise<TraceChoices> {
@@ -114,7 +106,12 @@ export class TraceLists {
     return this.postgres.query<Trace>(FOUND, [...(await this.scope.values(actor)), traceIds]);
   }
 
-  private async page<Row extends object>({ actor, input }: ListCall, sql: string, counted: string) {
+  private async page<Row extends object>(
+    { actor, input }: ListCall,
+    sql: string,
+    counted: string,
+    keyOf: (row: Row) => string[],
+  ) {
     const after = readCursor(input.after, listKey) ?? [null, null];
     const values = await this.scope.values(actor, input.filter);
     const [rows, [total]] = await Promise.all([
@@ -124,6 +121,6 @@ export class TraceLists {
         values,
       ),
     ]);
-    return { rows, totalCount: total?.count ?? 0 };
+    return { ...toPage(rows, input.first, keyOf), totalCount: total?.count ?? 0 };
   }
 }

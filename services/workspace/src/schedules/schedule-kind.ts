@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Actor, AppError, type Schedule } from '#libs/contracts';
+import { AppError, type Schedule } from '#libs/contracts';
 import { isAlone } from '../boards/access.ts';
 import { instant } from '../boards/rows.ts';
 import type { Item, Kind, Work } from '../changes/items.ts';
