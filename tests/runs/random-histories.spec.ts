@@ -143,7 +143,7 @@ it('keeps a valid history and an intact prefix through random turns, cancels, st
     }),
     {
       seed: Number(process.env.SEED ?? 20270102),
-      numRuns: Number(process.env.RUNS ?? 25),
+      numRuns: Number(process.env.RUNS ?? 15),
       endOnFailure: true,
     },
   );

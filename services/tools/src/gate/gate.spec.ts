@@ -18,7 +18,7 @@ const testTool = (name, tool, more = {}) =>
   });
 const read = testTool('text_read', { effect: 'READ', result: ({ text }) => text });
 const write = testTool('text_write');
-const send = testTool('mail_send', { repeatable: false });
+const send = testTool('post_send', { repeatable: false });
 const silent = testTool('fax_send', { repeatable: false }, { timeoutMs: 300 });
 const service = toolsService([read, write, send, silent]);
 
@@ -50,7 +50,7 @@ describe('the registry', () => {
     const tools = await stack.bus.call(listTools, {}, { actor });
     const names = tools.map((tool) => tool.name);
     expect(names).toEqual(names.toSorted());
-    expect(names).toEqual(expect.arrayContaining(['card_update', 'project_delete', 'mail_send']));
+    expect(names).toEqual(expect.arrayContaining(['card_update', 'project_delete', 'post_send']));
     expect(JSON.stringify(tools)).not.toMatch(/anyOf|oneOf|\$schema|pattern|Length|"null"/);
     expect(tools.find((tool) => tool.name === createCard.tool.name).inputSchema).toMatchObject({
       type: 'object',
@@ -122,7 +122,7 @@ describe('a call that cannot be repeated', () => {
   it('acts once, and its repeats get its result, during it and after a restart', async () => {
     const release = Promise.withResolvers();
     const calls = await own(send, (call) => release.promise.then(() => measure(call)));
-    const again = () => dispatch('mail_send', { text: 'a\0' }, 'once');
+    const again = () => dispatch('post_send', { text: 'a\0' }, 'once');
     const attempts = [again(), again(), again()];
     await eventually(() => expect(calls).toHaveLength(1));
     release.resolve();
@@ -132,7 +132,7 @@ describe('a call that cannot be repeated', () => {
     await stack.stopService(service);
     await stack.start(service);
     expect(await again()).toEqual(done);
-    expect(await dispatch('mail_send', { text: 'b' }, 'once')).toMatchObject({ code: 'CONFLICT' });
+    expect(await dispatch('post_send', { text: 'b' }, 'once')).toMatchObject({ code: 'CONFLICT' });
     expect(calls).toHaveLength(1);
   });
 
@@ -146,11 +146,11 @@ describe('a call that cannot be repeated', () => {
 
   it('is unknown when the process that claimed it died', async () => {
     const calls = await own(send);
-    await dispatch('mail_send', { text: 'a' }, 'died');
+    await dispatch('post_send', { text: 'a' }, 'died');
     await stack.sql(
       `UPDATE tools.claims SET outcome = NULL, alive_at = now() - interval '1 minute' WHERE key = 'died'`,
     );
-    expect(await dispatch('mail_send', { text: 'a' }, 'died')).toEqual({ status: 'unknown' });
+    expect(await dispatch('post_send', { text: 'a' }, 'died')).toEqual({ status: 'unknown' });
     expect(calls).toHaveLength(1);
   });
 });
