@@ -30,4 +30,7 @@ function command(env) {
   return ['unshare', '--mount', 'sh', '-c', STAGE, '-', ...folders, ...sandboxd];
 }
 
-describeDriver('bubblewrap', { command, settings: () => ({ ROOKERY_CACHE: '/mnt/cache' }) });
+// conda-forge's Node looks for OpenSSL's settings where it was installed, which this user cannot read.
+const settings = () => ({ ROOKERY_CACHE: '/mnt/cache', OPENSSL_CONF: '/dev/null' });
+
+describeDriver('bubblewrap', { command, settings });

@@ -18,5 +18,7 @@ export function playScript({ messages }) {
   const made = (messages.length - 1 - askedAt) / 2;
   const title = `${tag} card ${made + 1}`;
   const turn = made < Number(cards) ? callTool('card_create', { projectId, title }) : say(CHUNKS);
-  return { turn, tag, earlierMessages: askedAt };
+  // Counted by their answers, since Rookery's history opens with its snapshot.
+  const answers = messages.slice(0, askedAt).filter(({ role }) => role === 'assistant');
+  return { turn, tag, earlierMessages: 2 * answers.length };
 }
