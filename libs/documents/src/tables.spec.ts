@@ -35,6 +35,18 @@ const EXPECTED = {
   ],
 };
 
+it.each([
+  ['SELECT "A" + 1 FROM data', 11],
+  ['SELECT #1 + 1 FROM data', 11],
+  ["SELECT COLUMNS('^a$') + 1 FROM data", 11],
+  ['SELECT data FROM data', '{"a":10,"when":"2027-04-01","later":"2027-04-13"}'],
+  ['SELECT column_type FROM (DESCRIBE data)', 'BIGINT'],
+  ['SELECT "when" FROM data', '2027-04-01'],
+])('types each column that matters to %s', async (sql, first) => {
+  const { rows } = await ask('a,when,later\n10,01/04/2027,13/04/2027\n', sql);
+  expect(rows[0][0]).toBe(first);
+});
+
 describe('a table as people save it', () => {
   it.each([
     ['clean', CLEAN],

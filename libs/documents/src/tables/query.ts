@@ -11,6 +11,7 @@ import {
 import { XLSX } from '../media-type.ts';
 import { numberText } from '../readers/number-text.ts';
 import { rowsOfJson } from './json-rows.ts';
+import { namedColumns } from './named-columns.ts';
 import { loadDelimited, loadRows } from './saved-table.ts';
 import { type Db, identifier } from './sql.ts';
 import { type Cell, quoted, Refusal, type TableAnswer } from './table.ts';
@@ -57,7 +58,8 @@ export async function query(job: Query): Promise<TableAnswer> {
   }
 }
 
-async function openText(db: Db, { path, mediaType, locale }: Query, bytes: Buffer): Promise<View> {
+async function openText(db: Db, job: Query, bytes: Buffer): Promise<View> {
+  const { path, mediaType, sql, locale } = job;
   const utf8 = isUtf8(bytes) && !bytes.includes(0) ? bytes : await convert(path, bytes);
   const target = { db, name: 'saved', scratchPath: `${path}.rows` };
   const isJson =
@@ -66,7 +68,7 @@ async function openText(db: Db, { path, mediaType, locale }: Query, bytes: Buffe
   const saved = isJson
     ? await loadRows(target, rowsOfJson(new TextDecoder().decode(utf8)), true)
     : await loadDelimited(target, path, utf8);
-  return createView(db, 'data', saved, locale);
+  return createView(db, 'data', saved, { locale, needed: await namedColumns(db, sql) });
 }
 
 /** DuckDB reads only UTF-8. */
@@ -95,7 +97,7 @@ async function openWorkbook(db: Db, { path, sql, locale }: Query, bytes: Buffer)
   if (!main) throw new Refusal('The file holds no table: it is empty.');
   const open = async (name: string, sheet: typeof main) => {
     const target = { db, name: `saved_${sheets.indexOf(sheet)}`, scratchPath: `${path}.rows` };
-    return createView(db, name, await loadRows(target, sheet.rows, false), locale);
+    return createView(db, name, await loadRows(target, sheet.rows, false), { locale });
   };
   const view = await open('data', main);
   const named = sheets.filter(

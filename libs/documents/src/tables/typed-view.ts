@@ -7,20 +7,31 @@ import { quoted } from './table.ts';
 
 export type View = { columns: string[]; notes: string[] };
 
-/** Shows a saved table under a name, with its numbers and dates as such. */
+/**
+ * Shows a saved table under a name, with its numbers and dates as such. Telling a column's type
+ * takes a pass over it, so where `needed` names some, in lower case, the others stay text.
+ */
 export async function createView(
   db: Db,
   name: string,
   saved: SavedTable,
-  locale?: string,
+  { locale, needed }: { locale?: string; needed?: Set<string> },
 ): Promise<View> {
-  const found: (Readings & { title: string })[] = [];
+  const columns: { title: string; column: Column }[] = [];
   for (const [index, title] of saved.header.entries()) {
     const column = new Column(db, saved.name, `c${index}`);
     const isUnused = !title.trim() && (await column.measure(`count(${column.text})`)) === '0';
-    if (!isUnused) found.push({ title, ...(await readingsOf(column)) });
+    if (!isUnused) columns.push({ title, column });
   }
-  const names = columnNames(found.map(({ title }) => title));
+  const names = columnNames(columns.map(({ title }) => title));
+  const found: Readings[] = [];
+  for (const [index, { column }] of columns.entries()) {
+    const isNeeded = needed?.has(names[index]?.toLowerCase() ?? '') ?? true;
+    const readings = isNeeded ? await readingsOf(column) : { readings: [{ sql: column.text }] };
+    // Another column may show which reading is right.
+    if (needed && readings.readings.length > 1) return createView(db, name, saved, { locale });
+    found.push(readings);
+  }
   const habits = [
     ...(saved.delimiter ? [] : ['point' as const]),
     ...habitsOf(locale),
