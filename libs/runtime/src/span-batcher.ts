@@ -4,7 +4,8 @@ import type { ReadableSpan, Span, SpanProcessor } from '@opentelemetry/sdk-trace
 import { type EndedSpan, spanKeys } from '#libs/contracts';
 import type { Metrics } from './metrics.ts';
 
-const FLUSH_MS = 200;
+/** Each batch costs a publish and a commit, whatever its size. */
+const FLUSH_MS = 500;
 const ANNOUNCE_AFTER_MS = 400;
 const BATCH_SIZE = 512;
 const MAX_QUEUED = 20_000;

@@ -7,7 +7,7 @@ import { ANSWER, SMALL_TALK, workRequest } from './script.ts';
 
 const TOOL_ROUNDS = 10;
 /** Spans and the outbox are written after a run has ended, and are part of its cost. */
-const SETTLE_MS = 600;
+const SETTLE_MS = 1000;
 
 /** Times one contestant's share of one pass, and checks that every run did all of its work. */
 export async function runPass({ owner, model, databaseUrl }, contestant, workload) {
