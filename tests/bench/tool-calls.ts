@@ -1,4 +1,5 @@
 import { equal } from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { step } from '#libs/programs';
 import { upload } from '../files/drive.ts';
 import { use } from '../tools/calls.ts';
@@ -27,16 +28,20 @@ async function timeTotal(owner, count, title) {
   const { id: fileId, sizeBytes } = await upload(owner, 'orders.csv', title + orders(count));
   let cents = 0;
   for (let row = 0; row < count; row++) cents += centsOf(row);
-  const times = await inTurn(5, () =>
+  const ask = () =>
     timeMs(async () => {
       const { rows } = await use(owner, 'table_query', { fileId, sql: SQL });
       equal(Math.round(rows.reduce((sum, [, amount]) => sum + amount * 100, 0)), cents);
-    }),
-  );
+    });
+  // The first query shares the machine with search, which is reading and indexing the same file.
+  const firstMs = await ask();
+  while ((await owner.query('{ searchBacklog }')).searchBacklog > 0) await sleep(200);
+  const times = await inTurn(5, ask);
   return {
     Rows: figure(count),
     Saved: title ? 'under a title' : 'plainly',
     MB: figure(sizeBytes / 2 ** 20, 1),
+    'Just uploaded, ms': figure(firstMs),
     'Median, ms': figure(median(times)),
     'Slowest, ms': figure(Math.max(...times)),
   };
