@@ -5,6 +5,7 @@ export const t = defineStrings('chat', {
   messages: ['Messages', '消息记录'],
   placeholder: ['Ask, or say what to do…', '提问，或告诉它要做什么…'],
   steerPlaceholder: ['Add to what the agent is doing…', '补充说明，智能体会随即调整…'],
+  assistant: ['Assistant', '助手'],
   importTitle: ['Import chats', '导入对话'],
   importHint: [
     'Choose a plain conversation file (JSON). Only you see its chats, until you share them.',

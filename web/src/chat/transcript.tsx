@@ -6,6 +6,7 @@ import { RunView } from '../runs/run-view.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { AgentAvatar } from '../ui/marks.tsx';
 import { PersonMessage } from './person-message.tsx';
+import { t } from './strings.ts';
 import type { Send } from './use-draft.ts';
 
 function AgentTurn({
@@ -35,7 +36,7 @@ function MessageView({ message }: { message: MessageFragment }) {
       return <PersonMessage message={message} />;
     case 'AGENT':
       return (
-        <AgentTurn name={message.agent?.name ?? message.authorName ?? undefined}>
+        <AgentTurn name={message.agent?.name ?? message.authorName ?? t('assistant')}>
           <Markdown text={message.text} />
         </AgentTurn>
       );

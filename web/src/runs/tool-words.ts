@@ -56,6 +56,7 @@ const words = {
   sandbox_write: ['Write in the sandbox', '写入沙箱文件'],
   sandbox_copy: ['Copy files', '复制文件'],
   sandbox_use: ['Choose the working folder', '选择工作目录'],
+  search: ['Search', '搜索'],
   memory_save: ['Remember', '记住'],
   memory_update: ['Change a memory', '修改记忆'],
   skill_use: ['Use a skill', '使用技能'],
