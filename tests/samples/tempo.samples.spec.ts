@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { Outbound } from '#libs/outbound';
+import { createLog } from '#libs/runtime';
 import { Tempo } from '../../services/loopscope/src/tempo/tempo.ts';
 import { samplePath } from './folder.ts';
 
@@ -7,8 +9,9 @@ const TRACE_ID = '00ab1111111111111111111111111111';
 /** A client that gets a real Tempo's recorded reply. */
 function clientAnswered(file) {
   const body = { text: async () => readFileSync(samplePath('tempo', file), 'utf8') };
-  const outbound = { request: async () => ({ statusCode: 200, body }) };
-  return new Tempo(outbound, console, { ROOKERY_TEMPO_URL: 'http://127.0.0.1' });
+  const outbound = new Outbound({ allowHosts: [] });
+  outbound.request = async () => ({ statusCode: 200, body });
+  return new Tempo(outbound, createLog('test', 'error'), { ROOKERY_TEMPO_URL: 'http://127.0.0.1' });
 }
 
 it('reads a trace', async () => {
