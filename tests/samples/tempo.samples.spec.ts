@@ -9,8 +9,8 @@ const TRACE_ID = '00ab1111111111111111111111111111';
 /** A client that gets a real Tempo's recorded reply. */
 function clientAnswered(file) {
   const body = { text: async () => readFileSync(samplePath('tempo', file), 'utf8') };
-  const outbound = new Outbound({ allowHosts: [] });
-  outbound.request = async () => ({ statusCode: 200, body });
+  const request = async () => ({ statusCode: 200, body });
+  const outbound = Object.assign(new Outbound({ allowHosts: [] }), { request });
   return new Tempo(outbound, createLog('test', 'error'), { ROOKERY_TEMPO_URL: 'http://127.0.0.1' });
 }
 
